@@ -200,7 +200,14 @@ const char *url_hazard(const char *url)
     return hazard_of(url, false);
 }
 
-const char *url_hazard_of_own_feed(const char *url)
+bool url_holds_secret(const char *url)
+{
+    g_auto(ParsedUrl) parsed = { 0 };
+
+    return url_parse(&parsed, NULL, url) && read_parameters(&parsed).has_secret;
+}
+
+const char *url_hazard_but_secret(const char *url)
 {
     return hazard_of(url, true);
 }

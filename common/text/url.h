@@ -26,11 +26,14 @@ char *url_site(const char *url);   /* the owner's domain, which shares one polit
 /* Whether `host` is `domain`, or lies below it. */
 bool host_is_within(const char *host, const char *domain);
 
-/* Why it must never be requested (it is not for the web, plainly acts, or carries a
+/* Why it must not be requested (it is not for the web, plainly acts, or carries a
  * credential), as a static phrase; NULL if it may be. */
 const char *url_hazard(const char *url);
-/* The same for a feed that the user named, whose query may hold the token of a private feed. */
-const char *url_hazard_of_own_feed(const char *url);
+/* Whether a parameter or the path holds a secret. Such a URL is requested only if the user asks. */
+bool url_holds_secret(const char *url);
+/* The hazards that hold even then: it is not for the web, has user:password@, or acts. */
+const char *url_hazard_but_secret(const char *url);
+#define url_hazard_of_own_feed url_hazard_but_secret
 
 /* Writes a path or query with one spelling for each character, in at most three times its length,
  * and gives the end. */
