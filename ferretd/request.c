@@ -16,6 +16,9 @@ METRIC(received_bytes_total, "Bytes of bodies that were received, after decompre
 /* Of a body that is not wanted. Reading a short one to its end keeps the connection, and an
  * error's may show a bot check. */
 enum { UNWANTED_MAX = 128 << 10 };
+/* Of a page that only leads on to another. */
+enum { REFRESHING_MAX = 128 << 10 };
+enum { JAR_MAX = 16384 };
 enum { IDLE_CONNECTIONS = 256, CONNECT_TIMEOUT_MS = 15000, RECEIVE_BUFFER = 64 << 10 };
 
 /* An answer from this shortly before a request shows that the network was there. */
@@ -175,7 +178,7 @@ static curl_socket_t open_socket(void *data, G_GNUC_UNUSED curlsocktype purpose,
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
-/* Cookies, .netrc, the Referer and redirects stay off, as they are by default. */
+/* .netrc, the Referer and redirects stay off, as they are by default. */
 static Transfer *transfer_new(const Requests *requests)
 {
     Transfer *transfer = g_new0(Transfer, 1);
@@ -193,6 +196,7 @@ static Transfer *transfer_new(const Requests *requests)
     curl_easy_setopt(curl, CURLOPT_DISALLOW_USERNAME_IN_URL, 1L);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(curl, CURLOPT_COOKIEFILE, ""); /* starts the engine, and reads no file */
     curl_easy_setopt(curl, CURLOPT_USERAGENT, requests->agent);
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
@@ -260,6 +264,37 @@ static void add_condition(Transfer *transfer, const char *name, const char *valu
     }
 }
 
+static void fill_jar(const Transfer *transfer, const char *cookies)
+{
+    if (is_empty(cookies))
+        return;
+
+    g_auto(GStrv) lines = g_strsplit(cookies, "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        if (**line)
+            curl_easy_setopt(transfer->curl, CURLOPT_COOKIELIST, *line);
+    }
+}
+
+static char *read_jar(const Transfer *transfer)
+{
+    struct curl_slist *lines = NULL;
+
+    curl_easy_getinfo(transfer->curl, CURLINFO_COOKIELIST, &lines);
+    if (!lines)
+        return NULL;
+
+    GString *jar = g_string_new(NULL);
+
+    for (const struct curl_slist *line = lines; line; line = line->next) {
+        if (jar->len + strlen(line->data) < JAR_MAX && g_utf8_validate(line->data, -1, NULL))
+            g_string_append_printf(jar, "%s\n", line->data);
+    }
+    curl_slist_free_all(lines);
+    return g_string_free(jar, jar->len == 0);
+}
+
 Transfer *requests_start(Requests *requests, const Request *request, void *owner)
 {
     Transfer *transfer =
@@ -282,6 +317,7 @@ Transfer *requests_start(Requests *requests, const Request *request, void *owner
             NULL, "Accept: text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.8");
     add_condition(transfer, "If-None-Match", request->etag);
     add_condition(transfer, "If-Modified-Since", request->last_modified);
+    fill_jar(transfer, request->cookies);
     curl_easy_setopt(transfer->curl, CURLOPT_HTTPHEADER, transfer->headers);
     curl_easy_setopt(transfer->curl, CURLOPT_HTTP_CONTENT_DECODING, 1L);
     curl_easy_setopt(transfer->curl, CURLOPT_URL, request->url);
@@ -296,6 +332,7 @@ void requests_cancel(Requests *requests, Transfer *transfer)
 {
     g_queue_remove(&requests->ended, transfer);
     curl_multi_remove_handle(requests->multi, transfer->curl);
+    curl_easy_setopt(transfer->curl, CURLOPT_COOKIELIST, "ALL"); /* erases them */
     curl_slist_free_all(transfer->headers);
     response_clear(&transfer->response);
     g_queue_push_head(&requests->spare, transfer);
@@ -414,6 +451,9 @@ static void read_headers(const Transfer *transfer, Response *response)
     response->content_type = g_strdup(content_type_of(transfer));
     response->location = g_strdup(header(transfer, "Location", 0));
     response->refresh = g_strdup(header(transfer, "Refresh", 0));
+    if (response->status / 100 == 3 ||
+        (status_is_success(response->status) && response->body->len <= REFRESHING_MAX))
+        response->cookies = read_jar(transfer);
     response->retry_after =
         CLAMP(info_offset(transfer, CURLINFO_RETRY_AFTER), 0, DAY / SECOND) * SECOND;
     if (is_validator(etag))

@@ -9,6 +9,7 @@ typedef struct {
     const char *url;
     Want want;
     const char *etag, *last_modified; /* may be NULL or empty */
+    const char *cookies;              /* likewise: those of the Response that led here */
 } Request;
 
 /* It belongs to one thread, bar requests_wake. */

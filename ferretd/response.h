@@ -23,6 +23,8 @@ typedef struct {
     int64_t took, retry_after;
     char *content_type, *etag, *last_modified; /* each may be NULL */
     char *location, *refresh;                  /* as sent, or NULL */
+    /* The jar after a response that may lead on, as valid UTF-8 in curl's format; or NULL. */
+    char *cookies;
     RobotTags tags;
     GString *body; /* decompressed; only the start, unless the status is a success */
 } Response;

@@ -177,6 +177,12 @@ static enum MHD_Result answer(void *web, struct MHD_Connection *connection,
     }
     exchange->request = request_new(exchange, connection);
     exchange->reply = receive(web, exchange->request);
+    if (exchange->reply->choose) {
+        WebReply chosen = exchange->reply->choose(exchange->request, exchange->reply->data);
+
+        reply_unref(exchange->reply);
+        exchange->reply = reply_copy(&chosen);
+    }
     if (!linger(exchange, exchange->reply->delay) || exchange->reply->hang_up)
         return MHD_NO;
 

@@ -15,7 +15,7 @@ typedef struct {
     int64_t began, ended; /* on clock_now */
 } WebRequest;
 
-typedef struct {
+typedef struct WebReply {
     int status;          /* 0 means 200 */
     const char *headers; /* "Name: value\n" for each; the type is HTML unless given */
     const char *body;
@@ -23,6 +23,10 @@ typedef struct {
     int64_t delay;  /* before the answer */
     int64_t repeat; /* if not 0, the body never ends: it is sent again after each such pause */
     bool hang_up;   /* the connection is closed in place of an answer */
+    /* If set, gives the reply in place of all the above. It runs on the server's threads, and the
+     * strings that it gives must outlast the call. */
+    struct WebReply (*choose)(const WebRequest *request, void *data);
+    void *data;
 } WebReply;
 
 Web *web_new(void);
