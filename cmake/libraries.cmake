@@ -20,6 +20,7 @@ function(require_library name)
   set_target_properties(lib::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY})
 endfunction()
 
+require_module(brotli libbrotlidec)
 require_module(crypto libcrypto)
 require_module(curl libcurl)
 require_module(glib glib-2.0>=2.74)
