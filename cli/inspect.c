@@ -77,10 +77,13 @@ static json_t *page_json(const Page *page)
     const PageFacts *facts = &page->facts;
     json_t *links = json_array(), *anchors = json_array(), *feeds = json_array();
     g_autofree char *canonical = shown_url(facts->canonical), *refresh = shown_url(page->refresh);
+    g_autofree char *next_page = NULL;
 
     FOR_EACH(link, &page->links, items) {
         g_autofree char *url = shown_url(link->url);
 
+        if (link->flags & LINK_NEXT_PAGE && !next_page)
+            next_page = g_strdup(url);
         json_array_append_new(link->flags & LINK_FEED ? feeds : links, json_string(url));
         if (!(link->flags & LINK_FEED))
             json_array_append_new(anchors,
@@ -88,11 +91,12 @@ static json_t *page_json(const Page *page)
                                             "navigation", link->flags & LINK_NAVIGATION, "nofollow",
                                             link->flags & LINK_NOFOLLOW));
     }
-    return json_pack(
-        "{ss ss ss ss ss? ss? sb si si ss so so so}", "kind", page_kind_name(facts->kind), "title",
-        facts->title, "description", facts->description, "language", facts->language, "canonical",
-        canonical, "refresh", refresh, "noindex", facts->noindex, "size", facts->size, "images",
-        facts->images, "text", page->text, "links", links, "anchors", anchors, "feeds", feeds);
+    return json_pack("{ss ss ss ss ss? ss? ss? sb si si ss so so so}", "kind",
+                     page_kind_name(facts->kind), "title", facts->title, "description",
+                     facts->description, "language", facts->language, "canonical", canonical,
+                     "refresh", refresh, "next_page", next_page, "noindex", facts->noindex, "size",
+                     facts->size, "images", facts->images, "text", page->text, "links", links,
+                     "anchors", anchors, "feeds", feeds);
 }
 
 static void show_page(const Page *page)

@@ -25,13 +25,15 @@ enum PageKind {
     PAGE_SITEMAP = 4,   /* links alone */
     PAGE_NOT_FOUND = 5, /* these three stand where the page should be: never stored */
     PAGE_PARKED = 6,
-    PAGE_BOT_CHECK = 7
+    PAGE_BOT_CHECK = 7,
+    PAGE_GATE = 8 /* it only asks for consent, an age, cookies or the like; may be stored */
 };
 
 const LINK_NOFOLLOW = 1;
 const LINK_NAVIGATION = 2; /* outside the main text */
 const LINK_FEED = 4;       /* a feed that the page announces */
 const LINK_SITEMAP = 8;    /* a sitemap that the site's robots.txt, or a sitemap index, names */
+const LINK_NEXT_PAGE = 16; /* the next page of the same article; a page has at most one */
 
 /* Absolute, http or https, without a fragment; a page lists each target once. */
 struct Link {

@@ -22,20 +22,22 @@ static const struct {
     { HINT_FOREIGN | HINT_COMMENT,
       "comment comments commentlist commentaire commentaires kommentar "
       "kommentare comentario comentarios replies" },
+    { HINT_FOREIGN | HINT_CHROME, "commentform commentbox disqus* respond trackback* pingback*" },
     { HINT_FOREIGN,
-      "commentform commentbox disqus* respond trackback* pingback* "
       "cookie* consent* gdpr dsgvo cmp onetrust didomi usercentrics modal popup dialog" },
-    { HINT_ASIDE,
+    { HINT_ASIDE | HINT_BUTTON, "button btn" },
+    { HINT_ASIDE, "banner cta login register disclaimer" },
+    { HINT_ASIDE | HINT_CHROME,
       "nav navi navbar navigat* navheader navfooter navbox subnav topnav mainnav sidenav menu "
       "menus submenu mainmenu menubar breadcrumb* crumbs pager paginat* paging toolbar topbar "
       "masthead footer* foot sidebar* sphinxsidebar aside rail skip skiplink* offcanvas dropdown "
       "share* sharing social* addthis* follow like likes rating ratings vote print "
       "related* recommend* similar popular trending teaser* readmore more next prev previous "
-      "outbrain taboola promo* sponsor* advert* ad ads adsense werbung anzeige banner cta "
-      "newsletter* subscri* signup login register paywall donate donation search "
+      "outbrain taboola promo* sponsor* advert* ad ads adsense werbung anzeige "
+      "newsletter* subscri* signup paywall donate donation search "
       "tags taglist tagcloud categories keywords meta metadata postmeta postmetadata byline* "
       "author* bio date dateline timestamp published posted caption credit credits copyright "
-      "disclaimer gallery slideshow slider carousel lightbox tooltip button btn "
+      "gallery slideshow slider carousel lightbox tooltip "
       "editsection noprint nocontent" },
     { HINT_PICTURE, "image img photo picture bild foto" },
     { QUOTED, "embed tweet" },
@@ -101,7 +103,7 @@ static Hints hints_of_name(const char *at, const char *end)
             at++;
     }
     if (marks & (HINT_ASIDE | HINT_FOREIGN) && !(marks & QUOTED))
-        return marks & (HINT_ASIDE | HINT_FOREIGN | HINT_COMMENT);
+        return marks & (HINT_ASIDE | HINT_FOREIGN | HINT_COMMENT | HINT_CHROME | HINT_BUTTON);
     return (marks & STORY && marks & SUBSTANCE ? HINT_TEXT : 0) |
            (marks & (HINT_SECTION | HINT_PICTURE));
 }
@@ -150,16 +152,17 @@ static Hints hints_of_classes(const char *classes)
 
 static Hints hints_of_role(const char *role)
 {
-    static const char *const asides[] = { "navigation",  "banner",  "complementary",
-                                          "contentinfo", "search",  "menu",
-                                          "menubar",     "toolbar", "button",
-                                          "tooltip",     NULL };
+    static const char *const asides[] = { "navigation", "banner", "complementary", "contentinfo",
+                                          "search",     "menu",   "menubar",       "toolbar",
+                                          "tooltip",    NULL };
 
     if (strstr(role, "dialog"))
         return HINT_FOREIGN;
     if (strcmp(role, "main") == 0)
         return HINT_MAIN;
-    return g_strv_contains(asides, role) ? HINT_ASIDE : 0;
+    if (strcmp(role, "button") == 0)
+        return HINT_ASIDE | HINT_BUTTON;
+    return g_strv_contains(asides, role) ? HINT_ASIDE | HINT_CHROME : 0;
 }
 
 static bool style_hides(const char *style)

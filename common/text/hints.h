@@ -13,8 +13,10 @@ typedef enum {
     HINT_SECTION = 64,  /* a part of a longer text */
     HINT_PICTURE = 128, /* so a little text in it is a caption */
     HINT_FORM = 256,
-    HINT_NAMED = 512,   /* the first two rest on its id alone */
-    HINT_COMMENT = 1024 /* foreign to an article, but the text of a forum's thread */
+    HINT_NAMED = 512,    /* the first two rest on its id alone */
+    HINT_COMMENT = 1024, /* foreign to an article, but the text of a forum's thread */
+    HINT_CHROME = 2048,  /* an aside whose controls serve the site, and ask nothing */
+    HINT_BUTTON = 4096
 } Hint;
 
 typedef unsigned Hints;

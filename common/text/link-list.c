@@ -12,6 +12,14 @@ LinkList link_list_start(Links *links, const char *base)
     return (LinkList){ links, base, g_hash_table_new(text_hash, g_str_equal) };
 }
 
+void link_list_set_base(LinkList *list, const char *base)
+{
+    list->base = base;
+    g_hash_table_remove_all(list->seen);
+    for (unsigned i = 0; i < LEN(list->links, items); i++)
+        g_hash_table_insert(list->seen, VAL(list->links, items)[i].url, GUINT_TO_POINTER(i + 1));
+}
+
 static unsigned add(LinkList *list, const char *reference)
 {
     g_autofree char *url = url_resolve(list->base, reference);

@@ -12,6 +12,9 @@ typedef struct {
 
 LinkList link_list_start(Links *links, const char *base);
 
+/* For the references that follow. */
+void link_list_set_base(LinkList *list, const char *base);
+
 /* The link to the target of `reference`, which must outlive the list; valid until the next call.
  * A new one has no anchor yet. NULL if that is no web URL, or the list is full. */
 Link *link_list_get(LinkList *list, const char *reference);

@@ -144,12 +144,21 @@ static bool is_index(const Tally *page, const Tally *text)
            (prose < BLURB_MAX || prose < 0.05F * page->linked || text->linked > 0.6F * text->size);
 }
 
+static bool *find_dialogs(const Survey *s)
+{
+    bool *in_dialog = g_new(bool, s->outline->blocks->len);
+
+    for (uint32_t i = 0; i < s->outline->blocks->len; i++)
+        in_dialog[i] = s->tallies[BLOCK(s->outline, i)->box].notice;
+    return in_dialog;
+}
+
 MainText main_text_find(const Outline *outline)
 {
     const Survey s = survey_take(outline);
     g_autofree Tally *tallies = s.tallies;
     uint32_t root = best_box(&s), page = tallies[s.main].size > 0 ? s.main : 0;
-    MainText found = { g_new0(bool, outline->blocks->len + 1), s.headline,
+    MainText found = { g_new0(bool, outline->blocks->len + 1), find_dialogs(&s), s.headline,
                        is_index(&tallies[page], &tallies[root]),
                        tallies[page].excerpts > tallies[page].size / 2 };
 

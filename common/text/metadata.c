@@ -67,6 +67,8 @@ static void note_meta(Outline *outline, const char **attributes)
         keep_first(outline, &outline->language, content);
     else if (is_one_of(name, "robots", "fossick"))
         note_robots(outline, content);
+    else if (is_one_of(name, "og:type", "article:published_time"))
+        outline->is_dated |= *name == 'a' || strcmp(content, "article") == 0;
     else if (g_ascii_strcasecmp(name, "refresh") == 0)
         note_refresh(outline, content);
 }
@@ -88,6 +90,7 @@ static void note_link(Outline *outline, const char **attributes)
         anchor.flags = LINK_FEED;
     else if (!is_one_of(rel, "next", "prev"))
         return;
+    anchor.is_next = g_ascii_strcasecmp(rel, "next") == 0;
     anchor.href = g_string_chunk_insert(outline->strings, href);
     keep_first(outline, &anchor.label, html_attribute(attributes, "title"));
     g_array_append_val(outline->anchors, anchor);

@@ -18,6 +18,10 @@ typedef enum {
     RULE,
     IMAGE,
     INPUT,
+    BUTTON,
+    SELECT,
+    TEXTAREA,
+    TIME,
     TITLE,
     METADATA,
     WHOLE_PAGE /* whose classes say nothing of any one part */
@@ -38,7 +42,7 @@ static const Element elements[] = {
     { "td th", BOXED, BOX_CELL },
     { "h1", BOXED, BOX_HEADLINE },
     { "h2 h3 h4 h5 h6", BOXED, BOX_HEADING },
-    { "nav aside footer menu figcaption legend", BOXED, .hints = HINT_ASIDE },
+    { "nav aside footer menu figcaption legend", BOXED, .hints = HINT_ASIDE | HINT_CHROME },
     { "form", BOXED, .hints = HINT_FORM },
     { "figure", BOXED, .hints = HINT_PICTURE },
     { "noscript noframes", BOXED, .hints = HINT_HIDDEN },
@@ -46,7 +50,7 @@ static const Element elements[] = {
     { "main", BOXED, .hints = HINT_MAIN },
     { "article", BOXED, .hints = HINT_ARTICLE },
 
-    { "template svg select datalist textarea button video audio canvas rt rp annotation", MUTE },
+    { "template svg datalist video audio canvas rt rp annotation", MUTE },
     { "pre", PREFORMATTED, BOX_PARAGRAPH },
     { "code", CODE },
     { "a", ANCHOR },
@@ -56,6 +60,10 @@ static const Element elements[] = {
     { "hr", RULE },
     { "img", IMAGE },
     { "input", INPUT },
+    { "button", BUTTON },
+    { "select", SELECT },
+    { "textarea", TEXTAREA },
+    { "time", TIME },
     { "title", TITLE },
     { "html meta link base", METADATA },
     { "body head", WHOLE_PAGE },
@@ -72,14 +80,19 @@ typedef struct {
     uint32_t box;
     uint32_t anchor; /* 1 + its index; 0 outside a link */
     const char *id;  /* of the box, if its hints rest on that */
+    uint32_t form;
     BoxKind heading;
     bool mute, title, preformatted, code, aside, foreign, framing, linked, leads_on;
+    bool hidden, chrome;
+    bool button; /* text here is a button's label */
 } Scope;
 
 typedef struct {
     Outline *outline;
     char *host;
     Block block; /* the open one */
+    uint32_t forms;
+    bool unlabelled; /* the last button has had no text yet */
     Scope *scope;
     Scope scopes[HTML_DEPTH_MAX + 2];
 } Builder;
@@ -155,6 +168,58 @@ static void append_preformatted(Builder *b, const char *text, size_t length)
     }
 }
 
+static void add_control(Builder *b, ControlKind kind)
+{
+    Outline *outline = b->outline;
+    Control control = { kind, outline->blocks->len + (outline->text->len > b->block.start),
+                        b->scope->form, b->scope->foreign };
+
+    if (!b->scope->chrome && !b->scope->hidden)
+        g_array_append_val(outline->controls, control);
+}
+
+static bool is_type(const char *type, const char *name)
+{
+    return g_ascii_strcasecmp(type, name) == 0;
+}
+
+static ControlKind field_kind(const char *type, const char *name)
+{
+    static const char *const queries[] = { "q", "s", "query", "keywords", NULL };
+
+    if (is_type(type, "search") || strcasestr(name, "search") || g_strv_contains(queries, name))
+        return CONTROL_SEARCH;
+    return is_type(type, "email") || strcasestr(name, "mail") ? CONTROL_EMAIL : CONTROL_FIELD;
+}
+
+static void note_input(Builder *b, const char **attributes)
+{
+    const char *type = html_attribute(attributes, "type") ?: "";
+
+    if (is_type(type, "password"))
+        b->outline->asks_password = true;
+    else if (is_type(type, "submit") || is_type(type, "button") || is_type(type, "image"))
+        add_control(b, CONTROL_BUTTON);
+    else if (is_type(type, "checkbox") || is_type(type, "radio"))
+        add_control(b, CONTROL_CHOICE);
+    else if (!is_type(type, "hidden"))
+        add_control(b, field_kind(type, html_attribute(attributes, "name") ?: ""));
+}
+
+static void start_button(Builder *b, Hints hints)
+{
+    b->scope->button = b->unlabelled = !b->scope->mute && !(hints & (HINT_CHROME | HINT_HIDDEN));
+}
+
+static void note_label(Builder *b, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length && b->unlabelled; i++)
+        if (g_ascii_isalnum(text[i]) || ((guchar)text[i] > 0xc3 && (guchar)text[i] != 0xe2)) {
+            b->unlabelled = false;
+            add_control(b, CONTROL_BUTTON);
+        }
+}
+
 static void on_text(void *data, const char *text, size_t length)
 {
     Builder *b = data;
@@ -164,6 +229,8 @@ static void on_text(void *data, const char *text, size_t length)
 
     if (scope->title)
         append_collapsed(b->outline->title, text, length);
+    if (scope->button)
+        note_label(b, text, length);
     if (scope->mute)
         return;
     if (scope->preformatted)
@@ -177,6 +244,7 @@ static void on_text(void *data, const char *text, size_t length)
     b->block.code = scope->preformatted;
     b->block.foreign = scope->foreign;
     b->block.framing = scope->framing;
+    b->block.hidden = scope->hidden;
     b->block.leads_on |= scope->leads_on;
     b->block.linked += scope->linked ? out->len - start : 0;
     b->block.aside += scope->aside ? out->len - start : 0;
@@ -228,6 +296,7 @@ static void start_anchor(Builder *b, const char *href, const char **attributes)
     Anchor anchor = {
         .href = g_string_chunk_insert_len(outline->strings, href, (gssize)strcspn(href, "#")),
         .block = NO_BLOCK,
+        .is_next = rel && strcasestr(rel, "next"),
     };
 
     if (rel &&
@@ -288,6 +357,16 @@ static void start_part(Builder *b, const Element *element, const char **attribut
     /* The classes in code are a highlighter's, to which a comment is something else. */
     Hints hints = element->hints | (scope->code ? 0 : hints_of(attributes));
 
+    /* A link that is drawn as a button acts like one, unless it plainly leads to a page. */
+    if (hints & HINT_BUTTON && element->role == ANCHOR &&
+        strpbrk(html_attribute(attributes, "href") ?: "#", "#?("))
+        start_button(b, hints);
+    /* A dialog or a form has a footer of its own. */
+    if (!scope->foreign && !scope->form)
+        scope->chrome |= hints & (HINT_CHROME | HINT_COMMENT);
+    if (element->hints & HINT_FORM)
+        scope->form = ++b->forms;
+    scope->hidden |= hints & HINT_HIDDEN;
     if (element->role == BOXED || element->role == PREFORMATTED || hints & HINT_TEXT) {
         start_box(b, element->kind, hints, attributes);
         scope->framing |= element->hints & HINT_ASIDE;
@@ -297,6 +376,13 @@ static void start_part(Builder *b, const Element *element, const char **attribut
     }
     scope->preformatted |= element->role == PREFORMATTED;
     scope->code |= element->role == PREFORMATTED || element->role == CODE;
+}
+
+static void note_metadata(Builder *b, const char *name, const char **attributes)
+{
+    if (!b->outline->refresh)
+        b->outline->refresh_is_fallback = b->scope->hidden;
+    outline_note_metadata(b->outline, name, attributes);
 }
 
 static void on_start(void *data, const char *name, const char **attributes)
@@ -325,7 +411,20 @@ static void on_start(void *data, const char *name, const char **attributes)
         note_image(b, attributes);
         break;
     case INPUT:
-        b->outline->asks_password |= g_strcmp0(html_attribute(attributes, "type"), "password") == 0;
+        note_input(b, attributes);
+        break;
+    case BUTTON:
+        start_button(b, hints_of(attributes));
+        scope->mute = true;
+        break;
+    case SELECT:
+    case TEXTAREA:
+        add_control(b, element->role == SELECT ? CONTROL_CHOICE : CONTROL_MESSAGE);
+        scope->mute = true;
+        break;
+    case TIME:
+        b->outline->is_dated = true;
+        start_part(b, element, attributes);
         break;
     case TITLE:
         scope->title = !scope->mute && b->outline->title->len == 0;
@@ -333,9 +432,10 @@ static void on_start(void *data, const char *name, const char **attributes)
         break;
     case MUTE:
         scope->mute = true;
+        scope->button = false;
         break;
     case METADATA:
-        outline_note_metadata(b->outline, name, attributes);
+        note_metadata(b, name, attributes);
         break;
     case WHOLE_PAGE:
         break;
@@ -367,10 +467,13 @@ Outline *outline_read(const char *url, const char *html, size_t length, GError *
     outline->boxes = g_array_set_size(g_array_sized_new(FALSE, TRUE, sizeof(Box), 128), 1);
     outline->blocks = g_array_sized_new(FALSE, FALSE, sizeof(Block), 128);
     outline->anchors = g_array_sized_new(FALSE, FALSE, sizeof(Anchor), 128);
+    outline->controls = g_array_new(FALSE, FALSE, sizeof(Control));
     outline->strings = g_string_chunk_new(4096);
     b->outline = outline;
     b->host = host;
     b->block = (Block){ 0 };
+    b->forms = 0;
+    b->unlabelled = false;
     *(b->scope = b->scopes) = (Scope){ 0 };
     if (!html_parse(html, length, &handler, b, error))
         return NULL;
@@ -388,6 +491,7 @@ void outline_free(Outline *outline)
     g_array_unref(outline->boxes);
     g_array_unref(outline->blocks);
     g_array_unref(outline->anchors);
+    g_array_unref(outline->controls);
     g_string_chunk_free(outline->strings);
     g_free(outline);
 }

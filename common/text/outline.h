@@ -31,6 +31,7 @@ typedef struct {
     bool code;
     bool foreign;  /* it lies within a box with that hint */
     bool framing;  /* within one that is a <nav>, an <aside> or the like */
+    bool hidden;   /* within one that is not shown, such as <noscript> */
     bool leads_on; /* it has a link to another page of the site */
 } Block;
 
@@ -42,16 +43,37 @@ typedef struct {
     uint32_t block;
     uint32_t start, end;
     unsigned flags; /* LINK_ */
+    bool is_next;   /* by its rel */
 } Anchor;
+
+typedef enum {
+    CONTROL_BUTTON,
+    CONTROL_CHOICE, /* a box to tick, or a list to pick from */
+    CONTROL_FIELD,
+    CONTROL_EMAIL,
+    CONTROL_SEARCH,
+    CONTROL_MESSAGE, /* a field of several lines */
+    CONTROL_KINDS
+} ControlKind;
+
+/* Those of menus, comments and the like are not listed, nor are buttons without a label. */
+typedef struct {
+    ControlKind kind;
+    uint32_t block; /* how many blocks begin before it */
+    uint32_t form;  /* counted from 1; 0 outside a form */
+    bool foreign;
+} Control;
 
 typedef struct {
     GString *text; /* with a newline after each block */
-    GArray *boxes, *blocks, *anchors;
+    GArray *boxes, *blocks, *anchors, *controls;
     GString *title;
     /* As the page gives them, or NULL. */
     const char *social_title, *description, *language, *base, *canonical, *refresh;
     bool noindex, nofollow, asks_password;
-    bool is_thread; /* of a forum: its comments are its text, and have lost that hint */
+    bool is_dated;            /* it has a <time>, or calls itself an article */
+    bool refresh_is_fallback; /* the refresh is only for browsers without scripts */
+    bool is_thread;           /* of a forum: its comments are its text, and have lost that hint */
     unsigned images;
     GStringChunk *strings;
 } Outline;

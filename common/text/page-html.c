@@ -1,19 +1,13 @@
 #include "common/base/utf8.h"
 #include "common/text/link-list.h"
-#include "common/text/main-text.h"
 #include "common/text/page-build.h"
 #include "common/text/page-kind.h"
+#include "common/text/page-reading.h"
 #include "common/text/spacing.h"
 #include "common/text/url.h"
 
 /* More text than this is worth keeping, wherever the page then sends the browser. */
 enum { REDIRECT_NOTICE_MAX = 300 };
-
-typedef struct {
-    const Outline *outline;
-    const bool *kept;
-    uint32_t *offsets; /* of each kept block, in the main text */
-} Reading;
 
 static char *line_at(const Outline *outline, uint32_t start, uint32_t end, size_t limit)
 {
@@ -35,23 +29,21 @@ static bool share_a_row(const Outline *outline, const Block *a, const Block *b)
            left->parent == right->parent;
 }
 
-static GString *join_blocks(const Reading *r)
+static void append_blocks(GString *text, const Reading *r)
 {
-    GString *text = g_string_sized_new(r->outline->text->len);
     const Block *last = NULL;
 
     for (uint32_t i = 0; i < r->outline->blocks->len; i++) {
         const Block *block = BLOCK(r->outline, i);
 
-        if (!r->kept[i])
+        if (!r->main_text.kept[i])
             continue;
-        if (last)
-            g_string_append_c(text, share_a_row(r->outline, last, block) ? '\t' : '\n');
+        if (text->len > 0)
+            g_string_append_c(text, last && share_a_row(r->outline, last, block) ? '\t' : '\n');
         r->offsets[i] = text->len;
         g_string_append_len(text, r->outline->text->str + block->start, block->end - block->start);
         last = block;
     }
-    return text;
 }
 
 static void count_headings(const Reading *r, WordCounter *counter)
@@ -59,7 +51,7 @@ static void count_headings(const Reading *r, WordCounter *counter)
     for (uint32_t i = 0; i < r->outline->blocks->len; i++) {
         const Block *block = BLOCK(r->outline, i);
 
-        if (r->kept[i] && block->heading)
+        if (r->main_text.kept[i] && block->heading)
             word_counter_add(counter, CONTEXT_HEADING, r->outline->text->str + block->start,
                              block->end - block->start);
     }
@@ -68,7 +60,7 @@ static void count_headings(const Reading *r, WordCounter *counter)
 /* Of the anchors with one target, the first in the main text speaks for all. */
 static void merge_anchor(const Reading *r, const Anchor *anchor, Link *link, size_t text_length)
 {
-    bool in_text = anchor->block != NO_BLOCK && r->kept[anchor->block];
+    bool in_text = anchor->block != NO_BLOCK && r->main_text.kept[anchor->block];
     unsigned flags = anchor->flags | (r->outline->nofollow ? LINK_NOFOLLOW : 0) |
                      (in_text ? 0 : LINK_NAVIGATION);
     bool promotes = in_text && (!link->anchor || link->flags & LINK_NAVIGATION);
@@ -86,18 +78,26 @@ static void merge_anchor(const Reading *r, const Anchor *anchor, Link *link, siz
                                 : line_at(r->outline, anchor->start, anchor->end, LINK_ANCHOR_MAX));
 }
 
-static void list_links(const Reading *r, const char *base, Page *page, WordCounter *counter)
+static void list_links(const Reading *readings, size_t count, Page *page, WordCounter *counter)
 {
-    g_auto(LinkList) list = link_list_start(&page->links, base);
+    g_auto(LinkList) list = link_list_start(&page->links, NULL);
     size_t text_length = strlen(page->text);
 
-    for (uint32_t i = 0; i < r->outline->anchors->len; i++) {
-        const Anchor *anchor = &g_array_index(r->outline->anchors, Anchor, i);
-        Link *link = link_list_get(&list, anchor->href);
+    for (const Reading *r = readings; r < readings + count; r++) {
+        link_list_set_base(&list, r->base);
+        for (uint32_t i = 0; i < r->outline->anchors->len; i++) {
+            const Anchor *anchor = &g_array_index(r->outline->anchors, Anchor, i);
+            Link *link = link_list_get(&list, anchor->href);
 
-        if (link)
-            merge_anchor(r, anchor, link, text_length);
+            if (link)
+                merge_anchor(r, anchor, link, text_length);
+        }
     }
+
+    Link *next = reading_next_page(&readings[count - 1], count > 1, &page->links);
+
+    if (next)
+        next->flags |= LINK_NEXT_PAGE;
     FOR_EACH(link, &page->links, items)
         if (!(link->flags & LINK_NAVIGATION))
             word_counter_add(counter, CONTEXT_ANCHOR, link->anchor, strlen(link->anchor));
@@ -156,41 +156,99 @@ static char *headline_text(const Outline *outline, uint32_t index)
                    PAGE_TITLE_MAX);
 }
 
-bool page_read_html(Page *page, const char *html, size_t length, GError **error)
+static bool links_to(const Page *page, const char *url)
 {
-    PageFacts *facts = &page->facts;
-    const char *url = *facts->url ? facts->url : NULL;
-    g_autoptr(Outline) outline = outline_read(url, html, length, error);
+    FOR_EACH(link, &page->links, items)
+        if (strcmp(link->url, url) == 0)
+            return true;
+    return false;
+}
+
+static void set_refresh(Page *page, const Reading *r)
+{
+    PageKind kind = page->facts.kind;
+
+    if (strlen(page->text) >= REDIRECT_NOTICE_MAX || kind == PAGE_NOT_FOUND ||
+        kind == PAGE_PARKED || kind == PAGE_BOT_CHECK)
+        return;
+
+    g_autofree char *target = other_page(page->facts.url, r->base, r->outline->refresh);
+    bool has_own_text = kind != PAGE_EMPTY || r->main_text.headline != NO_BLOCK;
+
+    /* A browser that runs scripts stays on such a page, unless they send it the same way. */
+    if (!target || (r->outline->refresh_is_fallback && has_own_text && !links_to(page, target)))
+        return;
+    page_set(&page->refresh, g_steal_pointer(&target));
+    page->facts.kind = PAGE_EMPTY;
+}
+
+static PageKind kind_of(const Page *page, const Reading *r, const char *headline, const char *html)
+{
+    const MainText *main_text = &r->main_text;
+    bool is_short = strnlen(page->text, GATE_SIZE_MAX) < GATE_SIZE_MAX;
+    g_autofree char *notice = is_short ? page_notice(r->outline, main_text) : NULL;
+
+    return page_kind_of(&(PageSigns){
+        page->facts.url, page->facts.title, headline, page->text, r->outline->text->str, html,
+        notice ? notice : page->text, main_text->is_index, main_text->is_excerpts,
+        r->outline->asks_password, is_short ? page_asking(r->outline, main_text) : ASKS_NOTHING });
+}
+
+static void fill_page(Page *page, const Reading *readings, size_t count, const char *html)
+{
+    const Reading *first = readings, *end = readings + count;
+    g_autofree char *headline = headline_text(first->outline, first->main_text.headline);
+    GString *text = g_string_sized_new(first->outline->text->len);
+
+    set_facts(&page->facts, first->outline, headline);
+    set_canonical(&page->facts, first->base, first->outline->canonical);
+    for (const Reading *r = first; r < end; r++)
+        append_blocks(text, r);
+
+    g_autoptr(WordCounter) counter = page_take_text(page, text, first->outline->language);
+
+    for (const Reading *r = first; r < end; r++)
+        count_headings(r, counter);
+    list_links(readings, count, page, counter);
+    page_take_words(page, counter);
+    page->facts.kind = kind_of(page, first, headline, html);
+    set_refresh(page, first);
+}
+
+static bool reading_start(Reading *r, const HtmlPart *part, GError **error)
+{
+    Outline *outline = outline_read(part->url, part->html, part->length, error);
 
     if (!outline)
         return false;
 
-    g_auto(MainText) main_text = main_text_find(outline);
-    g_autofree uint32_t *offsets = g_new(uint32_t, outline->blocks->len);
-    g_autofree char *headline = headline_text(outline, main_text.headline);
-    g_autofree char *own_base = outline->base ? url_resolve(url, outline->base) : NULL;
-    const char *base = own_base ? own_base : url;
-    const Reading reading = { outline, main_text.kept, offsets };
+    char *base = outline->base ? url_resolve(part->url, outline->base) : NULL;
 
-    set_facts(facts, outline, headline);
-    set_canonical(facts, base, outline->canonical);
-
-    g_autoptr(WordCounter) counter = page_take_text(page, join_blocks(&reading), outline->language);
-
-    count_headings(&reading, counter);
-    list_links(&reading, base, page, counter);
-    page_take_words(page, counter);
-    facts->kind = page_kind_of(&(PageSigns){ facts->url, facts->title, headline, page->text,
-                                             outline->text->str, html, main_text.is_index,
-                                             main_text.is_excerpts, outline->asks_password });
-
-    char *refresh = strlen(page->text) < REDIRECT_NOTICE_MAX && facts->kind < PAGE_NOT_FOUND
-                        ? other_page(facts->url, base, outline->refresh)
-                        : NULL;
-
-    if (refresh) {
-        page_set(&page->refresh, refresh);
-        facts->kind = PAGE_EMPTY;
-    }
+    *r = (Reading){ part->url, base ? base : g_strdup(part->url), outline, main_text_find(outline),
+                    g_new(uint32_t, outline->blocks->len) };
     return true;
+}
+
+static void reading_clear(Reading *r)
+{
+    g_free(r->base);
+    outline_free(r->outline);
+    main_text_clear(&r->main_text);
+    g_free(r->offsets);
+}
+
+bool page_read_html(Page *page, const HtmlPart *parts, size_t count, GError **error)
+{
+    Reading readings[PAGE_PARTS_MAX];
+    size_t read = 0;
+
+    while (read < count && reading_start(&readings[read], &parts[read], error))
+        read++;
+    if (read == count && count > 1)
+        readings_drop_repeats(readings, count);
+    if (read == count)
+        fill_page(page, readings, count, parts[0].html);
+    for (size_t i = 0; i < read; i++)
+        reading_clear(&readings[i]);
+    return read == count;
 }

@@ -122,12 +122,40 @@ static Pattern listing_url = {
 static Pattern archive_url = {
     "/(?:author/[^/?]+|archives?|(?:19|20)\\d\\d(?:/\\d\\d?)?)/?$|[?&](?:page=\\d|s=|q=)"
 };
-static Pattern script_sentence = {
-    "(?:enable|activate|requires?|needs?|turn on|without) javascript|"
-    "javascript (?:is |must be |ist |est )?"
-    "(?:required|disabled|enabled|aktivier|deaktivier|désactivé)|"
-    "(?:aktivieren sie|activer|activez|включите) javascript|^loading\\W*$"
+
+#define FEATURE                                                                                    \
+    "(?:(?:browser |session )?cookies?|java ?script)(?: (?:and|or|&|und|et|y|e|и) (?:cookies|javascript))?"
+#define NEEDED                                                                                                                                          \
+    "(?:please |you (?:must|need to|have to|will need to) )(?:enable|activate|allow|turn on) " FEATURE                                                  \
+    "|"                                                                                                                                                 \
+    "(?:enable|turn on) " FEATURE                                                                                                                       \
+    " (?:to (?:continue|use|view|run|proceed|access)|in your|and (?:re|try))|"                                                                          \
+    "(?:site|page|app|application|service) (?:requires|needs|(?:does ?n.t|does not|won.t|will not) work(?: properly)? without) " FEATURE                \
+    "|" FEATURE                                                                                                                                         \
+    " (?:support )?(?:(?:is|are|seems? to be|appears? to be|has been|have been) (?:currently )?"                                                        \
+    "(?:required|disabled|blocked|turned off|not (?:enabled|available|supported))|(?:must|needs? to|has to|have to) be (?:enabled|turned on|allowed))|" \
+    "your browser (?:does ?n.t|does not|is not|must|has) (?:accept(?:ing)? |support |allow )?" FEATURE                                                  \
+    "|"                                                                                                                                                 \
+    "(?:aktivieren|erlauben) sie (?:bitte )?" FEATURE "|bitte " FEATURE                                                                                 \
+    " (?:aktivieren|zulassen|erlauben)|" FEATURE                                                                                                        \
+    " (?:(?:ist|sind) (?:in ihrem browser )?(?:deaktiviert|erforderlich|nicht aktiviert)|(?:muss|müssen) aktiviert|(?:wird|werden) benötigt)|"        \
+    "(?:seite|website) (?:benötigt|erfordert) " FEATURE "|"                                                                                             \
+    "(?:activez|(?:veuillez|devez) (?:activer|autoriser)) (?:les? )?" FEATURE "|" FEATURE                                                               \
+    " (?:est|sont|doit être|doivent être) (?:désactivé|requis|activé)\\w*|"                                                                        \
+    "(?:habilit[ae]r?|activ[ae]r|activa|ative|abilita(?:re)?|attiva(?:re)?) (?:las |os |o |i )?" FEATURE                                                \
+    "|"                                                                                                                                                 \
+    "(?:schakel|włącz(?:yć)?(?: obsługę)?) " FEATURE "|"                                                                                                \
+    "(?:включите|включить|разрешите) (?:поддержку |файлы )?" FEATURE "|" FEATURE                                                                        \
+    " отключен\\w*|" FEATURE " ?[をが]有効に\\w*|" FEATURE                                                                                              \
+    " ?が無効\\w*|请(?:启用|开启) ?" FEATURE
+
+static Pattern needs_title = {
+    TITLE_PART(
+        "(?:error\\W+)?(?:" NEEDED "|(?:enable|no) " FEATURE "|" FEATURE
+        " (?:required|needed|disabled|blocked|absent|turned off|not (?:enabled|supported)|erforderlich|deaktiviert|requis|désactivés?))")
 };
+static Pattern needs_sentence = { NEEDED };
+static Pattern loading_sentence = { "^loading\\W*$" };
 
 /* How often, up to `most` times, the pattern occurs in the first `limit` bytes. */
 static int count(Pattern *pattern, const char *text, size_t limit, int most)
@@ -229,6 +257,27 @@ static bool is_utility(const PageSigns *signs, size_t size)
     return signals >= 2 || (signals == 1 && size < (by_url ? A_NOTICE : A_NOTICE / 2));
 }
 
+/* A longer text is such a notice only where its title says so too. */
+static bool needs_a_feature(const PageSigns *signs, const char *text, size_t size)
+{
+    if (size > GATE_SIZE_MAX / 2 || signs->is_index)
+        return false;
+    if (size > 2 * (size_t)A_NOTICE)
+        return is_titled(&needs_title, signs) && says(&needs_sentence, text);
+    return count(&needs_sentence, text, A_NOTICE / 2, 1);
+}
+
+static bool is_gate(const PageSigns *signs, size_t size)
+{
+    if (signs->asks_password)
+        return false;
+    if (signs->asking == ASKS_AGREEMENT ||
+        (signs->asking && !is_titled(&tool_title, signs) && !says(&tool_url, signs->url)))
+        return true;
+    return needs_a_feature(signs, signs->notice, size) ||
+           (size < A_NOTICE && count(&needs_title, signs->title, NAME_MAX_SIZE, 1));
+}
+
 static bool is_listing(const PageSigns *signs, size_t size)
 {
     return signs->is_index || says(&listing_url, signs->url) || is_titled(&listing_title, signs) ||
@@ -237,8 +286,8 @@ static bool is_listing(const PageSigns *signs, size_t size)
 
 const char *page_kind_name(PageKind kind)
 {
-    static const char *const names[] = { "article", "index",     "utility", "empty",
-                                         "sitemap", "not-found", "parked",  "bot-check" };
+    static const char *const names[] = { "article",   "index",  "utility",   "empty", "sitemap",
+                                         "not-found", "parked", "bot-check", "gate" };
 
     return (size_t)kind < G_N_ELEMENTS(names) ? names[kind] : "unknown";
 }
@@ -253,11 +302,14 @@ PageKind page_kind_of(const PageSigns *signs)
         return PAGE_PARKED;
     if (is_missing(signs, size))
         return PAGE_NOT_FOUND;
+    if (is_gate(signs, size))
+        return PAGE_GATE;
     if (is_utility(signs, size))
         return PAGE_UTILITY;
     if (is_listing(signs, size))
         return PAGE_INDEX;
-    if (size < NO_TEXT || (size < A_NOTICE / 2 && says(&script_sentence, signs->text)))
+    if (size < NO_TEXT || (size < A_NOTICE / 2 && says(&loading_sentence, signs->text)) ||
+        (!*signs->notice && needs_a_feature(signs, signs->text, size)))
         return PAGE_EMPTY;
     return PAGE_ARTICLE;
 }

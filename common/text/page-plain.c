@@ -80,6 +80,6 @@ void page_read_plain(Page *page, const char *text, size_t length)
 
     page_take_words(page, counter);
     list_written_urls(page);
-    facts->kind =
-        page_kind_of(&(PageSigns){ facts->url, facts->title, "", page->text, page->text, "" });
+    facts->kind = page_kind_of(
+        &(PageSigns){ facts->url, facts->title, "", page->text, page->text, "", page->text });
 }

@@ -4,6 +4,7 @@
 #include "common/base/utf8.h"
 #include "common/text/charset.h"
 #include "common/text/page-build.h"
+#include "common/text/page-parts.h"
 #include "common/text/sitemap.h"
 
 enum { SNIFF_SIZE = 1024, CONTENT_TYPE_MAX = 256 };
@@ -59,18 +60,45 @@ static Format sniff(const char *text, size_t length)
     return text[strspn(text, " \t\r\n")] == '<' ? FORMAT_HTML : FORMAT_PLAIN;
 }
 
+/* `first` is the first of the parts, already decoded. */
+static bool read_html(Page *page, HtmlPart first, const GArray *parts, GError **error)
+{
+    HtmlPart decoded[PAGE_PARTS_MAX] = { first };
+
+    for (guint i = 1; i < parts->len; i++) {
+        const BodyPart *part = &g_array_index(parts, BodyPart, i);
+
+        decoded[i].url = part->url;
+        decoded[i].html =
+            bytes_to_utf8(part->bytes, part->size, page->facts.content_type, &decoded[i].length);
+    }
+
+    bool read = page_read_html(page, decoded, parts->len, error);
+
+    for (guint i = 1; i < parts->len; i++)
+        g_free(decoded[i].html);
+    return read;
+}
+
 static bool read_text(Page *page, const char *body, size_t size, GError **error)
 {
+    g_autoptr(GArray) parts = body_parts(body, size, error);
+
+    if (!parts)
+        return false;
+
     const char *type = page->facts.content_type;
     Format format = format_of(type);
-    size_t length = 0;
+    size_t length = 0,
+           first_size = format == FORMAT_PLAIN ? size : g_array_index(parts, BodyPart, 0).size;
+    const char *url = *page->facts.url ? page->facts.url : NULL;
     g_autofree char *text =
-        format == FORMAT_OTHER ? NULL : bytes_to_utf8(body, size, type, &length);
+        format == FORMAT_OTHER ? NULL : bytes_to_utf8(body, first_size, type, &length);
 
     if (format == FORMAT_UNTOLD)
-        format = sniff(text, length);
+        format = parts->len > 1 ? FORMAT_HTML : sniff(text, length);
     if (format == FORMAT_HTML)
-        return page_read_html(page, text, length, error);
+        return read_html(page, (HtmlPart){ url, text, length }, parts, error);
     if (format == FORMAT_OTHER && *type)
         return fail(error, STATUS_INVALID, _("the type %s is not HTML, plain text or PDF"), type);
     if (format == FORMAT_OTHER)

@@ -248,6 +248,7 @@ static void tally_boxes(const Survey *s, float all_prose)
 
         tally->has_landmark |= box->hints & HINT_MAIN || holds_block(box, s->headline);
         tally->apart = notice || is_apart(s, i, all_prose);
+        tally->notice = notice;
         tally->trust = 1;
         if (tally->apart)
             tally->trust =
@@ -272,6 +273,7 @@ Survey survey_take(const Outline *outline)
         const Tally *parent = &s.tallies[BOX(outline, i)->parent];
 
         s.tallies[i].trust *= parent->trust;
+        s.tallies[i].notice |= parent->notice;
         s.tallies[i].in_teaser = s.tallies[i].teaser || parent->in_teaser;
     }
     return s;

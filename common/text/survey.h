@@ -16,6 +16,7 @@ typedef struct {
     bool apart;      /* from the text of the box around it */
     bool teaser;     /* it opens with a heading that links to another page of the site */
     bool in_teaser;
+    bool notice;       /* it is, or lies in, a consent dialog that only its words give away */
     bool has_landmark; /* the headline, or <main> */
 } Tally;
 

@@ -101,10 +101,71 @@ TEST(lists_of_other_pages_are_recognised)
 
 TEST(a_page_without_text_is_empty)
 {
-    ASSERT_KINDS(PAGE_EMPTY, { "App", "<div id=root></div><script src=app.js></script>" },
-                 { "App", "<noscript>You need to enable JavaScript to run this app.</noscript>" },
-                 { "App", MENU "<p>This site requires JavaScript to work properly." },
-                 { "App", "<div class=consent>" LONG "</div>" });
+    ASSERT_KINDS(
+        PAGE_EMPTY, { "App", "<div id=root></div><script src=app.js></script>" },
+        { "App", "<noscript>You need to enable JavaScript to run this app.</noscript>" },
+        { "App",
+          "<noscript><h1>JavaScript is disabled</h1><p>Please enable JavaScript, or use another browser.</noscript>" },
+        { "App", "<div class=consent>" LONG "</div>" });
+}
+
+#define ANSWERS "<button>Reject all</button> <button>Accept all</button>"
+
+TEST(a_page_that_only_asks_is_a_gate)
+{
+    ASSERT_KINDS(
+        PAGE_GATE,
+        { "Consent", "<h1>Before you go on</h1>" LONG "<form method=post>" ANSWERS "</form>" },
+        { "All in a dialog", "<div class=consent-page><h1>Ihre Wahl</h1>" LONG
+                             "<div class=footer>" ANSWERS "</div></div>" },
+        { "Scripted",
+          MENU "<h1>あなたの選択</h1>" SHORT SHORT SHORT "<div class=btn-row>" ANSWERS "</div>" },
+        { "Hotel",
+          "<h1>Hotel</h1>" SHORT
+          "<form><input type=checkbox> Jag godkänner <input type=submit></form>",
+          "/login" },
+        { "Room", "<div class=login-box><h1>Hotel</h1>" SHORT
+                  "<form><input name=room><input name=surname><button>Go</button></form></div>" },
+        { "Cafe",
+          SHORT "<form><input type=email><input type=checkbox><button>Connect</button></form>" },
+        { "Age",
+          "<h1>Hoe oud ben je?</h1><form><select><option>1990</select><button>Verder</button></form>" },
+        { "Over 18",
+          "<h1>Are you over 18?</h1><a class=btn href=?adult=1>Yes</a> <a class=btn href=/>No</a>" },
+        { "Terms of use",
+          "<p>We ask you to accept our terms." LONG "<form><button>I accept</button></form>" });
+}
+
+TEST(a_notice_that_cookies_or_scripts_are_needed_is_a_gate)
+{
+    ASSERT_KINDS(PAGE_GATE, { "App", MENU "<p>This site requires JavaScript to work properly." },
+                 { "Journal", "<h1>Sorry</h1><p>Your browser does not accept cookies. " SENTENCE },
+                 { "Cookies required | Journal", SHORT },
+                 { "Cookies disabled", "<p>Please enable cookies." LONG },
+                 { "Shop", "<div class=cookie-error>Bitte aktivieren Sie Cookies.</div>" },
+                 { "Сайт", "<p>Для работы сайта включите JavaScript в браузере." });
+}
+
+TEST(a_short_article_with_controls_is_no_gate)
+{
+    ASSERT_KINDS(
+        PAGE_ARTICLE, { "Search", SHORT "<form><input name=q><button>Go</button></form>" },
+        { "Comment",
+          SHORT "<form><input name=who><textarea></textarea><button>Send</button></form>" },
+        { "Newsletter", SHORT "<form><input type=email><button>Join</button></form>" },
+        { "Copy", SHORT "<pre>ls</pre><button>Copy</button><pre>pwd</pre><button>Copy</button>" },
+        { "Dialog", SHORT "<div role=dialog>" LONG "<form>" ANSWERS "</form></div>" },
+        { "Unmarked dialog",
+          "<h1>Rye</h1>" SHORT "<div><p>We use cookies. " SENTENCE "</p>" ANSWERS "</div>" },
+        { "Menu", "<button>Menu</button><button>Dark</button><h1>Rye</h1>" SHORT },
+        { "Sharing", SHORT "<div class=share><button>Mail</button><button>Print</button></div>" },
+        { "Diagrams",
+          "<h1>Drop</h1><p>Syntax <button>hide</button><p>Name <button>show</button>" SHORT },
+        { "Post", "<article>" SHORT "<button>Like</button><button>Save</button></article>" },
+        { "Icons", SHORT "<button><svg><title>Up</title></svg></button><button>×</button>" },
+        { "How to enable JavaScript", SHORT },
+        { "Widget", SHORT "<noscript>Please enable JavaScript to see the comments.</noscript>" },
+        { "Long", LONG LONG LONG "<form>" ANSWERS "</form>" });
 }
 
 TEST(an_article_about_such_pages_is_an_article)
@@ -133,6 +194,9 @@ int main(void)
         cmocka_unit_test(tools_and_legal_pages_are_recognised),
         cmocka_unit_test(lists_of_other_pages_are_recognised),
         cmocka_unit_test(a_page_without_text_is_empty),
+        cmocka_unit_test(a_page_that_only_asks_is_a_gate),
+        cmocka_unit_test(a_notice_that_cookies_or_scripts_are_needed_is_a_gate),
+        cmocka_unit_test(a_short_article_with_controls_is_no_gate),
         cmocka_unit_test(an_article_about_such_pages_is_an_article),
     };
 

@@ -236,6 +236,8 @@ TEST(a_canonical_link_counts_only_within_the_site)
     }
 }
 
+#define FALLBACK "<noscript><meta http-equiv=refresh content='0;url=/new'></noscript>"
+
 TEST(only_an_empty_page_is_left_by_its_refresh)
 {
     static const char *const cases[][2] = {
@@ -246,6 +248,11 @@ TEST(only_an_empty_page_is_left_by_its_refresh)
         { "<meta http-equiv=refresh content=60>", "" },
         { "<meta http-equiv=refresh content='0;url=file:///x'>", "" },
         { "<meta http-equiv=refresh content='0;url=/new'>" STORY, "" },
+        { "<head>" FALLBACK "</head><h1>Undo</h1><p>Takes back the last step.", "" },
+        { "<h1>Undo</h1>" FALLBACK, "" },
+        { "<head>" FALLBACK "<script>location = '/new'</script>", "https://blog.example.org/new" },
+        { FALLBACK "<p>If nothing happens, <a href=/new>go on</a> to the new page.",
+          "https://blog.example.org/new" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
