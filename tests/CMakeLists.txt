@@ -27,6 +27,7 @@ foreach(source ${systems})
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(upgrade)
 add_subdirectory(web)
 add_test(NAME reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh $<TARGET_FILE:fossick>)
 set_tests_properties(reference PROPERTIES LABELS system)
