@@ -42,5 +42,6 @@ require_library(csv)
 require_library(stemmer)
 
 if(FOSSICK_TESTS)
+  require_module(brotlienc libbrotlienc)
   require_module(cmocka cmocka)
 endif()

@@ -1,1 +1,1 @@
-fossick_daemon(ferretd fingerprint lib::curl)
+fossick_daemon(ferretd fingerprint lib::curl lib::ssl)

@@ -6,7 +6,7 @@
 typedef enum {
     FAULT_NONE,
     FAULT_GUARD,   /* the address is not public */
-    FAULT_OURS,    /* the proxy, or this host */
+    FAULT_OURS,    /* the proxy, a network that asks for a login, or this host */
     FAULT_NAME,    /* the host's name did not resolve: gone, unless we are offline */
     FAULT_SILENCE, /* nothing answered our attempt to connect, or the proxy's: likewise */
     FAULT_TIMEOUT, /* connected, but too slow */
@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     Fault fault;
     char *problem; /* with a fault */
-    bool online;   /* some site answered at about the same time */
+    bool online;   /* some site answered at about the same time, by the same Passage */
     int status;    /* 0 without an answer */
     int64_t took, retry_after;
     char *content_type, *etag, *last_modified; /* each may be NULL */
@@ -32,6 +32,12 @@ typedef struct {
 static inline bool status_is_success(int status)
 {
     return status >= 200 && status < 300;
+}
+
+/* That of a proxy, or of a captive portal. */
+static inline bool status_asks_for_login(int status)
+{
+    return status == 407 || status == 511;
 }
 
 static inline bool response_redirects(const Response *response)

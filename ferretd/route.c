@@ -79,6 +79,25 @@ static bool read_address(const char *text, Address *address)
     return true;
 }
 
+bool host_is_private(const char *host)
+{
+    /* Those that are set aside for local networks, or are in common use there (RFC 6762). */
+    static const char *const domains[] = {
+        "localhost", "local",   "localdomain", "lan",    "internal",  "intranet",
+        "intra",     "private", "corp",        "home",   "arpa",      "domain",
+        "router",    "svc",     "consul",      "docker", "fritz.box",
+    };
+    Address address;
+
+    if (read_address(host, &address))
+        return !is_public(&address);
+    for (size_t i = 0; i < G_N_ELEMENTS(domains); i++) {
+        if (host_is_within(host, domains[i]))
+            return true;
+    }
+    return !strchr(host, '.');
+}
+
 /* `network` is an address, or ADDRESS/BITS. */
 static bool network_holds(const char *network, const Address *address)
 {
@@ -156,10 +175,18 @@ Route route_of(const RouteRules *rules, const char *url)
 
     if (proxy && skips_proxy(rules->no_proxy, host, numeric ? &address : NULL))
         proxy = NULL;
+
+    /* A proxy hides the address that a name leads to, so there the name must tell. */
+    bool is_private = proxy || numeric ? host_is_private(host) : host_is_within(host, "localhost");
+    bool tunnels = proxy && (secure || g_ascii_strncasecmp(proxy, "socks", strlen("socks")) == 0);
+
     return (Route){
-        .refused = !listed && (numeric ? !is_public(&address) : host_is_within(host, "localhost")),
+        .refused = !listed && is_private,
         .guarded = !listed && !proxy,
         .proxy = proxy,
+        .passage = tunnels ? PASSAGE_TUNNEL
+                   : proxy ? PASSAGE_RELAY
+                           : PASSAGE_DIRECT,
     };
 }
 

@@ -15,10 +15,22 @@ typedef struct {
 /* With the variables that curl reads. */
 RouteRules route_rules(const char *allow_hosts);
 
+/* Whether a host, as url_host gives it, is such an address, or a name that only a local network
+ * can resolve. */
+bool host_is_private(const char *host);
+
+typedef enum {
+    PASSAGE_DIRECT,
+    PASSAGE_RELAY,  /* a proxy reads the request and its answer: plain HTTP */
+    PASSAGE_TUNNEL, /* a proxy only connects: HTTPS, or SOCKS */
+    PASSAGES,
+} Passage;
+
 typedef struct {
     bool refused;      /* its host alone shows that the address is not public */
     bool guarded;      /* the address that is connected to must be public */
     const char *proxy; /* or NULL */
+    Passage passage;
 } Route;
 
 Route route_of(const RouteRules *rules, const char *url);

@@ -63,6 +63,41 @@ TEST(behind_a_proxy_local_literals_and_localhost_are_still_refused)
     assert_true(route_of(&rules, "https://a.test/").guarded);
 }
 
+TEST(behind_a_proxy_names_of_local_networks_are_refused_unless_listed)
+{
+    static const char *const local[] = {
+        "http://wiki/",           "https://WIKI.:8443/",   "http://printer.local/",
+        "http://nas.LAN./",       "https://a.b.internal/", "http://router.home.arpa/",
+        "http://pc.localdomain/", "http://mail.corp/",     "http://fritz.box/",
+        "http://nas%2Elan/",      "http://nas\u3002lan/",
+    };
+    static const char *const public[] = {
+        "http://a.test/",       "http://a.example/", "http://lan.test/",      "http://a.milan/",
+        "http://local.a.test/", "http://192.0.2.1/", "http://[2001:db8::1]/", "http://a.onion/",
+    };
+    RouteRules rules = { .http_proxy = "proxy", .https_proxy = "proxy" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(local); i++)
+        assert_true(route_of(&rules, local[i]).refused);
+    for (size_t i = 0; i < G_N_ELEMENTS(public); i++)
+        assert_false(route_of(&rules, public[i]).refused);
+    rules.allow_hosts = "wiki, nas.lan";
+    assert_false(route_of(&rules, "http://wiki/").refused);
+    assert_false(route_of(&rules, "http://nas.lan/").refused);
+    assert_true(route_of(&rules, "http://other.lan/").refused);
+}
+
+TEST(a_proxy_reads_plain_http_alone)
+{
+    RouteRules rules = { .http_proxy = "proxy", .https_proxy = "proxy", .no_proxy = "b.test" };
+
+    assert_int_equal(route_of(&rules, "http://a.test/").passage, PASSAGE_RELAY);
+    assert_int_equal(route_of(&rules, "https://a.test/").passage, PASSAGE_TUNNEL);
+    assert_int_equal(route_of(&rules, "https://b.test/").passage, PASSAGE_DIRECT);
+    rules.http_proxy = "socks5h://proxy";
+    assert_int_equal(route_of(&rules, "http://a.test/").passage, PASSAGE_TUNNEL);
+}
+
 TEST(a_listed_host_is_exempt_on_its_port_alone)
 {
     const RouteRules rules = { .allow_hosts = "Wiki.lan, 127.0.0.1:8080,::1,[fd00::2]:443" };
@@ -95,6 +130,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_public_addresses_pass_the_guard),
         cmocka_unit_test(behind_a_proxy_local_literals_and_localhost_are_still_refused),
+        cmocka_unit_test(behind_a_proxy_names_of_local_networks_are_refused_unless_listed),
+        cmocka_unit_test(a_proxy_reads_plain_http_alone),
         cmocka_unit_test(a_listed_host_is_exempt_on_its_port_alone),
         cmocka_unit_test(no_proxy_works_as_in_curl_and_brings_the_guard_back),
     };
