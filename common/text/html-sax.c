@@ -1,33 +1,32 @@
 #include "common/text/html-sax.h"
 
-#include "common/text/skeleton.h"
+#include "common/text/entity.h"
+#include "common/text/html-span.h"
+#include "common/text/html-tree.h"
 
-#include <libxml/HTMLparser.h>
-
-enum {
-    CHUNK = 65536,
-    /* libxml2 searches all open elements for each stray end tag, and then words an error. */
-    STRAY_COST = 100,
-    STRAY_BUDGET = 30000000
-};
+enum { CHUNK = 65536 };
 
 typedef struct {
     const HtmlHandler *handler;
     void *data;
-    htmlParserCtxt *context;
-    ByteSource read; /* NULL once all input is in the skeleton */
-    void *source;
-    GString *input;
-    Skeleton skeleton;
-    size_t tags_given, texts_given, attributes_given;
-    int64_t stray_work;
-    GError *error;
-} Parse;
+    HtmlTree *tree;
+    GString *held;   /* the attributes of one tag: names and values, each with a NUL */
+    const char *end; /* of the input at hand */
+    bool last;       /* no input follows that */
+} Reader;
 
-__attribute__((constructor)) static void start_libxml(void)
+static Reader reader_start(const HtmlHandler *handler, void *data)
 {
-    xmlInitParser();
+    return (Reader){ handler, data, html_tree_new(handler, data), g_string_sized_new(1024) };
 }
+
+static void reader_clear(Reader *r)
+{
+    html_tree_free(r->tree);
+    g_string_free(r->held, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 const char *html_attribute(const char **attributes, const char *name)
 {
@@ -37,193 +36,185 @@ const char *html_attribute(const char **attributes, const char *name)
     return NULL;
 }
 
-/* NULL for what libxml2 adds around XML, taking it for HTML. */
-static const char *own_name(const Parse *parse, const xmlChar *name)
+static bool is_among(const char *name, const char *const *names)
 {
-    const char *text = (const char *)name;
-
-    if (!parse->handler->xml)
-        return text;
-    return g_str_has_prefix(text, XML_NAME_PREFIX) ? text + strlen(XML_NAME_PREFIX) : NULL;
+    for (; *names; names++)
+        if (same_name(*names, name))
+            return true;
+    return false;
 }
 
-static void on_end(void *data, const xmlChar *name)
+/* This GLib's own append is not inline. */
+static void hold(void *string, const char *text, size_t length)
 {
-    Parse *parse = data;
-    const char *own = own_name(parse, name);
+    GString *out = string;
 
-    if (own)
-        parse->handler->end(parse->data, own);
-}
-
-static bool is_definition(const xmlChar *name)
-{
-    return name[0] == 'd' && (name[1] == 't' || name[1] == 'd') && !name[2];
-}
-
-/* libxml2 has no depth limit, and nests each unclosed <dt> of a bookmark file in the last. */
-static void close_parent_if_due(Parse *parse, const xmlChar *name)
-{
-    htmlParserCtxt *context = parse->context;
-    int depth = context->nameNr;
-
-    if (depth < 2 || context->name != name)
-        return;
-
-    const xmlChar **parent = &context->nameTab[depth - 2];
-
-    if (depth > HTML_DEPTH_MAX || (is_definition(name) && is_definition(*parent))) {
-        on_end(parse, *parent);
-        *parent = name;
-        context->nameNr--;
+    if (G_UNLIKELY(out->len + length >= out->allocated_len)) {
+        g_string_append_len(out, text, (gssize)length);
+    } else {
+        memcpy(out->str + out->len, text, length);
+        out->len += length;
     }
 }
 
-static const char *take(const GString *held, size_t *given)
+/* In lower case. Returns its length, or 0 unless every version of libxml2 would take it whole. */
+static size_t copy_name(char name[HTML_NAME_SIZE], Span span)
 {
-    const char *text = held->str + MIN(*given, held->len);
+    size_t length = span.end - span.start;
+    bool valid = length > 0 && length < HTML_NAME_SIZE && g_ascii_isalpha(*span.start);
 
-    *given += strlen(text) + 1;
-    return text;
+    for (size_t i = 0; valid && i < length; i++) {
+        char c = span.start[i];
+
+        valid = g_ascii_isalnum(c) || c == '-' || c == '_' || c == ':' || c == '.';
+        name[i] = (char)(c == '_' ? c : c | 0x20);
+    }
+    name[valid ? length : 0] = '\0';
+    return valid ? length : 0;
 }
 
-/* libxml2 passes over a second <body> and the like, whose attributes then come first. */
-static void take_attributes(Parse *parse, const char *name, const char **attributes)
+/* Each read_ function returns where its part ends. If the input at hand ends first, it returns
+ * NULL, and has given no event. */
+static const char *read_text(const Reader *r, const char *at, const char *end, bool literal)
 {
-    const GString *held = parse->skeleton.attributes;
-    size_t *given = &parse->attributes_given;
-    const char *owner;
-
-    do {
-        const char **next = attributes;
-
-        for (owner = take(held, given); *(*next = take(held, given)); next += 2)
-            next[1] = take(held, given);
-        *next = NULL;
-    } while (*owner && !same_name(owner, name));
+    entities_decode(at, end, literal, r->handler->text, r->data);
+    return end;
 }
 
-static void on_start(void *data, const xmlChar *name, const xmlChar **marks)
+/* Up to the end of the tag. The list gets at most `room` pairs, and a NULL. */
+static const char *read_attributes(const Reader *r, const char *at, const char **list, size_t room,
+                                   bool *self_closing)
 {
-    Parse *parse = data;
-    const char *own = own_name(parse, name);
-    const char *attributes[2 * HTML_ATTRIBUTES_MAX + 1];
+    const char *const *wanted = r->handler->only_attributes;
+    size_t starts[2 * HTML_ATTRIBUTES_MAX], count = 0;
+    Span span, value;
 
-    close_parent_if_due(parse, name);
-    if (!own)
-        return;
-    attributes[0] = NULL;
-    if (marks)
-        take_attributes(parse, own, attributes);
-    parse->handler->start(parse->data, own, attributes);
-}
+    r->held->len = 0;
+    while ((at = html_attribute_end(at, r->end, &span, &value)) && span.end > span.start) {
+        char name[HTML_NAME_SIZE];
+        size_t length = count < 2 * room ? copy_name(name, span) : 0;
 
-static void on_text(void *data, const xmlChar *marks, int length)
-{
-    Parse *parse = data;
-
-    for (const char *at = (const char *)marks, *end = at + length; at < end;) {
-        const char *text = at;
-
-        if (*at == TEXT_MARK) {
-            text = take(parse->skeleton.texts, &parse->texts_given);
-            parse->handler->text(parse->data, text, strlen(text));
-            at++;
-            continue;
+        if (length > 0 && (!wanted || is_among(name, wanted))) {
+            starts[count++] = r->held->len;
+            hold(r->held, name, length + 1);
+            starts[count++] = r->held->len;
+            entities_decode(value.start, value.end, false, hold, r->held);
+            hold(r->held, "", 1);
         }
-        while (at < end && *at != TEXT_MARK)
-            at++;
-        parse->handler->text(parse->data, text, at - text);
     }
+    for (size_t i = 0; i < count; i++)
+        list[i] = r->held->str + starts[i];
+    list[count] = NULL;
+    *self_closing = at && value.end > value.start;
+    return at;
 }
 
-static void on_error(void *data, xmlError *problem)
+/* `at` follows the start tag, which waits until the end of the text is known. */
+static const char *read_raw_text(const Reader *r, const char *at, const Tag *tag,
+                                 const char **attributes)
 {
-    Parse *parse = data;
+    const char *end = html_raw_text_end(at, r->end, tag->name);
 
-    if (problem->code != XML_ERR_TAG_NAME_MISMATCH || parse->error)
-        return;
-    parse->stray_work += STRAY_COST + parse->context->nameNr;
-    if (parse->stray_work > STRAY_BUDGET)
-        error_set(&parse->error, STATUS_TOO_LARGE, _("the markup has too many stray end tags"));
+    if (!end && !r->last)
+        return NULL;
+    end = end ? end : r->end;
+    html_tree_start_tag(r->tree, tag, attributes, false);
+    if (tag->kind == ELEMENT_SCRIPT && r->handler->script)
+        r->handler->script(r->data, at, end - at);
+    return tag->kind >= ELEMENT_LITERAL ? read_text(r, at, end, tag->kind == ELEMENT_LITERAL) : end;
 }
 
-static void forget(GString *held, size_t *given)
+static const char *read_tag(const Reader *r, const char *open)
 {
-    g_string_erase(held, 0, (gssize)MIN(*given, held->len));
-    *given = 0;
+    bool is_end = open[1] == '/', self_closing;
+    const char *name = open + 1 + is_end, *attributes[2 * HTML_ATTRIBUTES_MAX + 1];
+    const char *at = html_name_end(name, name + MIN(r->end - name, HTML_NAME_SIZE));
+    Tag tag;
+
+    tag.length = copy_name(tag.name, (Span){ name, at });
+    if (r->handler->only_tags && !is_among(tag.name, r->handler->only_tags))
+        return read_text(r, open, open + 1, true);
+    at = read_attributes(r, at, attributes, is_end ? 0 : HTML_ATTRIBUTES_MAX, &self_closing);
+    if (!at || tag.length == 0)
+        return at;
+    tag.kind = r->handler->xml ? ELEMENT_GENERIC : html_element_kind(tag.name);
+    if (is_end)
+        html_tree_end_tag(r->tree, &tag);
+    else if (tag.kind >= ELEMENT_UNSHOWN && !self_closing)
+        return read_raw_text(r, at, &tag, attributes);
+    else
+        html_tree_start_tag(r->tree, &tag, attributes, self_closing);
+    return at;
 }
 
-/* An unfinished piece is scanned again, so the input doubles until the piece fits. */
-static bool scan_more(Parse *parse)
+static const char *find(const char *at, const char *end, const char *mark)
 {
-    GString *input = parse->input;
-    size_t size = input->len, wanted = size + MAX(size, CHUNK);
-    gssize got = 1;
-
-    if (size > HTML_TAG_MAX)
-        return fail(&parse->error, STATUS_TOO_LARGE, _("a tag or comment is longer than %d MB"),
-                    HTML_TAG_MAX >> 20);
-    g_string_set_size(input, wanted);
-    for (; size < wanted && got > 0; size += got)
-        if ((got = parse->read(parse->source, input->str + size, wanted - size, &parse->error)) < 0)
-            return false;
-    g_string_truncate(input, size);
-    forget(parse->skeleton.tags, &parse->tags_given);
-    forget(parse->skeleton.texts, &parse->texts_given);
-    forget(parse->skeleton.attributes, &parse->attributes_given);
-    size = skeleton_add(&parse->skeleton, input->str, size, got == 0, parse->handler);
-    g_string_erase(input, 0, (gssize)size);
-    if (got == 0)
-        parse->read = NULL;
-    return true;
+    return memmem(at, end - at, mark, strlen(mark));
 }
 
-/* libxml2 looks ahead within a tag without asking for more, so it gets only whole ones. */
-static int on_read(void *data, char *buffer, int room)
+#define CDATA_START "<![CDATA["
+#define CDATA_END "]]>"
+
+/* `at` is the start of the section's text. One that is still open where the next starts, past the
+ * end of its item, has lost its own end, and is read as markup. */
+static const char *read_cdata(const Reader *r, const char *at)
 {
-    Parse *parse = data;
-    const GString *tags = parse->skeleton.tags;
+    const char *following = find(at, r->end, CDATA_START);
+    const char *limit = following ? following : r->end;
 
-    while (!parse->error && parse->read && parse->tags_given == tags->len)
-        scan_more(parse);
-    if (parse->error)
-        return 0;
+    if ((following || r->last) && !find(at, limit, CDATA_END) &&
+        (find(at, limit, "</item>") || find(at, limit, "</entry>") || find(at, limit, "</url>")))
+        return at;
 
-    const char *next = tags->str + parse->tags_given;
-    size_t size = MIN(tags->len - parse->tags_given, (size_t)room);
-    const char *last_tag = next[size] ? memrchr(next, '<', size) : NULL;
+    const char *end = find(at, r->end, CDATA_END);
 
-    if (last_tag && last_tag > next)
-        size = last_tag - next;
-    memcpy(buffer, next, size);
-    parse->tags_given += size;
-    return (int)size;
+    return end ? read_text(r, at, end, true) + strlen(CDATA_END) : NULL;
 }
 
-/* It frees the skeleton. */
-static bool parse_all(Parse *parse, GError **error)
+static const char *read_markup(const Reader *r, const char *at)
 {
-    htmlParserCtxt *context = parse->context = htmlNewParserCtxt();
+    size_t left = r->end - at;
 
-    *context->sax = (htmlSAXHandler){
-        .initialized = XML_SAX2_MAGIC,
-        .startElement = on_start,
-        .endElement = on_end,
-        .characters = on_text,
-        .ignorableWhitespace = on_text,
-        .serror = on_error,
-    };
-    context->userData = parse;
-    htmlCtxtReadIO(context, on_read, NULL, parse, NULL, "UTF-8",
-                   HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NONET | XML_PARSE_HUGE);
-    htmlFreeParserCtxt(context);
-    g_string_free(parse->skeleton.tags, TRUE);
-    g_string_free(parse->skeleton.texts, TRUE);
-    g_string_free(parse->skeleton.attributes, TRUE);
-    if (parse->error)
-        g_propagate_error(error, parse->error);
-    return !parse->error;
+    if (left >= 3 && g_ascii_isalpha(at[at[1] == '/' ? 2 : 1]))
+        return read_tag(r, at);
+    if (left < 3 || r->handler->only_tags || (at[1] != '!' && at[1] != '?' && at[1] != '/'))
+        return read_text(r, at, at + 1, true);
+    if (r->handler->xml && find(at, at + MIN(left, strlen(CDATA_START)), CDATA_START))
+        return read_cdata(r, at + strlen(CDATA_START));
+    return html_comment_end(at, r->end);
+}
+
+static const char *read_part(const Reader *r, const char *at)
+{
+    if (!r->last && r->end - at <= HTML_NAME_SIZE + ENTITY_MAX)
+        return NULL;
+    if (*at == '<')
+        return read_markup(r, at);
+
+    const char *end = memchr(at, '<', r->end - at);
+
+    /* Text that goes on is cut before what may be half a reference, or half a character. */
+    if (!end && !r->last) {
+        end = memrchr(r->end - ENTITY_MAX, '&', ENTITY_MAX);
+        end = end ? end : g_utf8_find_prev_char(at, r->end);
+    }
+    return read_text(r, at, end ? end : r->end, false);
+}
+
+/* Returns how many bytes it took, or -1. Unless the text is the `last`, it leaves an unfinished
+ * part for a call that brings more. */
+static gssize read_parts(Reader *r, const char *text, size_t length, bool last, GError **error)
+{
+    const char *at = text;
+
+    r->end = text + length;
+    r->last = last;
+    for (const char *next; at < r->end && (next = read_part(r, at)); at = next)
+        if (!html_tree_check(r->tree, error))
+            return -1;
+    if (last)
+        html_tree_close_all(r->tree);
+    return at - text;
 }
 
 static bool has_too_many_tags(const char *text, size_t length)
@@ -235,29 +226,40 @@ static bool has_too_many_tags(const char *text, size_t length)
     return tags > HTML_TAGS_MAX;
 }
 
-static Skeleton skeleton_new(size_t size)
-{
-    return (Skeleton){ g_string_sized_new(size / 8), g_string_sized_new(size),
-                       g_string_sized_new(size / 4) };
-}
-
 bool html_parse(const char *text, size_t length, const HtmlHandler *handler, void *data,
                 GError **error)
 {
     if (has_too_many_tags(text, length))
         return fail(error, STATUS_TOO_LARGE, _("the markup has more than %d tags"), HTML_TAGS_MAX);
 
-    Parse parse = { handler, data, .skeleton = skeleton_new(MIN(length, CHUNK / 2)) };
+    g_auto(Reader) reader = reader_start(handler, data);
 
-    skeleton_add(&parse.skeleton, text, length, true, handler);
-    return parse_all(&parse, error);
+    return read_parts(&reader, text, length, true, error) >= 0;
 }
 
 bool html_parse_stream(ByteSource read, void *source, const HtmlHandler *handler, void *data,
                        GError **error)
 {
+    g_auto(Reader) reader = reader_start(handler, data);
     g_autoptr(GString) input = g_string_new(NULL);
 
-    return parse_all(&(Parse){ handler, data, NULL, read, source, input, skeleton_new(CHUNK) },
-                     error);
+    for (gssize got = 1; got > 0;) {
+        /* An unfinished part is read again, so the input doubles until the part fits. */
+        size_t size = input->len, wanted = size + MAX(size, CHUNK);
+
+        if (size > HTML_TAG_MAX)
+            return fail(error, STATUS_TOO_LARGE, _("a tag or comment is longer than %d MB"),
+                        HTML_TAG_MAX >> 20);
+        g_string_set_size(input, wanted);
+        for (; size < wanted && got > 0; size += got)
+            if ((got = read(source, input->str + size, wanted - size, error)) < 0)
+                return false;
+
+        gssize taken = read_parts(&reader, input->str, size, got == 0, error);
+
+        if (taken < 0)
+            return false;
+        g_string_erase(g_string_truncate(input, size), 0, taken);
+    }
+    return true;
 }

@@ -1,6 +1,8 @@
 /*
- * libxml2's HTML parser as SAX, set up once for pages, feeds and bookmark files. Its time is
- * linear in the input, and it opens no file or connection.
+ * The one reader of markup, for pages, feeds and bookmark files. Its time is linear in the input,
+ * and it opens no file or connection. It splits the input into tags and text (html-span.h), on
+ * which the versions of libxml2 disagree, and libxml2 builds the elements from the tags
+ * (html-tree.h).
  */
 #pragma once
 
@@ -15,7 +17,8 @@ enum {
 };
 
 /* Names are in lower case, references are decoded, and every start gets its end. Text may come
- * in pieces. Comments, and what is inside scripts, styles and frames, are left out. */
+ * in pieces. Comments, and what is inside scripts, styles and frames, are left out. An <html>,
+ * <head> or <body> arrives only where the markup has one. */
 typedef struct {
     void (*start)(void *data, const char *name, const char **attributes);
     void (*end)(void *data, const char *name);
@@ -26,6 +29,8 @@ typedef struct {
     const char *const *only_attributes;
     /* XML, with the same lenience: CDATA is text, no name is special, and no DTD is read. */
     bool xml;
+    /* May be NULL. The whole content of a <script>, as written, between its start and its end. */
+    void (*script)(void *data, const char *text, size_t length);
 } HtmlHandler;
 
 /* Both take valid UTF-8, and fail with STATUS_TOO_LARGE on markup that is made to be slow. */
