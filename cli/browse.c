@@ -25,7 +25,7 @@ FETCH(similar)
 FETCH(similar_to_node)
 FETCH(favorites)
 FETCH(exemplars)
-FETCH(by_fingerprint)
+FETCH(list_placed)
 FETCH(new_since)
 FETCH(changed_since)
 FETCH(deleted_since)
@@ -43,21 +43,23 @@ static bool run_list(Invocation *call, GError **error)
     ListArgs args = { .filter = { .tag = given.tag,
                                   .unread = given.unread ? ONLY : EITHER,
                                   .archived = given.archived ? ONLY : EITHER } };
-    FingerprintPaging placed = { 0 };
 
     if (!read_limit(&listing, error) ||
         !read_choice("--only", given.only, SELECTIONS, &args.filter.selection, error) ||
         !read_choice("--sort", given.sort, ORDERS, &args.order, error) ||
         !folder_named(given.folder, &args.filter.cluster, error))
         return false;
-    if (given.only || given.tag || given.folder || given.unread || given.archived)
+    if (given.only || given.tag || given.folder || given.unread || given.archived ||
+        given.fingerprint)
         listing.empty = _("No page matches.");
     args.descending = (args.order != ORDER_ID && args.order != ORDER_TITLE) != given.reverse;
     if (!given.fingerprint)
         return listing_print(&listing, fetch_list, &args, &args.paging, error);
-    listing.empty = _("No page matches.");
+
+    PlacedArgs placed = { .list = args };
+
     return read_count("--fingerprint", given.fingerprint, &placed.fingerprint, error) &&
-           listing_print(&listing, fetch_by_fingerprint, &placed, &placed.paging, error);
+           listing_print(&listing, fetch_list_placed, &placed, &placed.list.paging, error);
 }
 
 static bool print_finds(Listing *listing, Id folder, GError **error)
@@ -177,6 +179,8 @@ static bool run_similar(Invocation *call, GError **error)
 
     if (!read_limit(&listing, error) || !read_nearness(&args.nearness, error))
         return false;
+    if (g_str_equal(call->args[0], "-") && (given.same_folder || args.nearness.by == BY_IMAGES))
+        return fail_usage(error, _("a text on stdin has no folder and no images"));
     if (g_str_equal(call->args[0], "-"))
         return print_like_stdin(&listing, &args.nearness, error);
     return page_id(call->args[0], &args.id, error) &&
@@ -279,7 +283,7 @@ const Command browse_commands[] = {
               OPTION_FLAG("archived", given.archived, N_("Only pages that you have put away.")),
               OPTION_TEXT("sort", given.sort, ORDERS, N_("The order; dates and scores descend.")),
               OPTION_FLAG("reverse", given.reverse, N_("Reverse the order.")),
-              OPTION_TEXT("fingerprint", given.fingerprint, "N", N_("Instead, the pages that this fingerprint has placed."))),
+              OPTION_TEXT("fingerprint", given.fingerprint, "N", N_("Only the pages that this fingerprint has placed."))),
       .run = run_list },
     { "search", "QUERY...", N_("Search titles, texts, notes, tags and URLs."), 1, ANY_NUMBER,
       OPTIONS(FOLDER_OPTION, LIMIT_OPTION), .free_text = true, .run = run_search },

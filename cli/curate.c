@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "common/base/utf8.h"
 #include "common/text/url.h"
+#include "common/transfer/folder-name.h"
 
 static struct {
     char *title, *note, *url, *tags, *from, *seconds;
@@ -40,16 +41,12 @@ static bool add_page(const Invocation *call, const char *address, GError **error
     if (!url_is_web(draft.node.url))
         return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"), address);
     add_all_tags(&draft.node, given.added_tags);
-    for (char **path = given.folders; path && *path; path++) {
-        Id folder;
-
-        if (!folder_wanted(*path, &folder, error))
+    for (char **name = given.folders; name && *name; name++)
+        if (!folders(error) ||
+            !folder_name_path(folders(NULL), *name, &APPEND(&draft, filings)->path, error))
             return false;
-        if (folder)
-            XDR_COPY(FolderPath, &APPEND(&draft, filings)->path,
-                     folder_tree_path(folders(NULL), folder));
-    }
     return page_save(peer_documents(), &draft, given.no_fetch, &reply, error) &&
+           (!given.folders || folders_refresh(error)) &&
            report_saved(call, VAL(&reply, results), error);
 }
 
@@ -79,53 +76,45 @@ static unsigned given_fields(void)
     return (given.url ? EDIT_URL : 0) | (given.title ? EDIT_TITLE : 0) |
            (given.note ? EDIT_NOTE : 0) | (given.attributes ? EDIT_ATTRIBUTES : 0) |
            (given.read || given.unread ? EDIT_UNREAD : 0) |
-           (given.archive || given.unarchive ? EDIT_ARCHIVED : 0) |
-           (given.tags         ? EDIT_TAGS
-            : given.added_tags ? EDIT_ADD_TAGS
-                               : 0);
-}
-
-static bool apply_edit(const PageIds *ids, unsigned fields, const Node *values, NodeList *list,
-                       GError **error)
-{
-    EditArgs args = { .fields = fields, .values = *values };
-
-    if (!fields)
-        return true;
-    SET(&args, ids, VAL(ids, ids), LEN(ids, ids));
-    NodeList_clear(list);
-    return ASK(edit, &args, list, error);
+           (given.archive || given.unarchive ? EDIT_ARCHIVED : 0) | (given.tags ? EDIT_TAGS : 0);
 }
 
 static bool run_edit(Invocation *call, GError **error)
 {
-    g_auto(Node) values = { .url = given.url ? typed_url(given.url) : NULL,
-                            .title = g_strdup(given.title),
-                            .note = g_strdup(given.note),
-                            .unread = given.unread,
-                            .archived = given.archive };
+    g_auto(EditArgs) edit = { .fields = given_fields(),
+                              .values = { .url = given.url ? typed_url(given.url) : NULL,
+                                          .title = g_strdup(given.title),
+                                          .note = g_strdup(given.note),
+                                          .unread = given.unread,
+                                          .archived = given.archive } };
+    g_auto(Node) added = { 0 };
     g_auto(Node) removed = { 0 };
     g_auto(PageIds) ids = { 0 };
     g_auto(NodeList) list = { 0 };
 
-    if (!given_fields() && !given.removed_tags)
+    if (!edit.fields && !given.added_tags && !given.removed_tags)
         return fail_usage(error, _("say what to change"));
     if ((given.read && given.unread) || (given.archive && given.unarchive))
         return fail_usage(error, _("these options do not go together"));
-    node_add_tags(&values, given.tags);
-    add_all_tags(&values, given.added_tags);
+    node_add_tags(&edit.values, given.tags);
+    add_all_tags(&added, given.added_tags);
     add_all_tags(&removed, given.removed_tags);
-    return read_attributes(&values, error) && page_ids(call->args, call->count, &ids, error) &&
-           apply_edit(&ids, given_fields(), &values, &list, error) &&
-           apply_edit(&ids, given.removed_tags ? EDIT_REMOVE_TAGS : 0, &removed, &list, error) &&
-           listing_report(call, _("Updated"), &list, error);
+    if (!read_attributes(&edit.values, error) || !page_ids(call->args, call->count, &ids, error))
+        return false;
+
+    UpdateArgs args = { edit };
+
+    SET(&args.edit, ids, VAL(&ids, ids), LEN(&ids, ids));
+    SET(&args, added_tags, VAL(&added, tags), LEN(&added, tags));
+    SET(&args, removed_tags, VAL(&removed, tags), LEN(&removed, tags));
+    return ASK(update, &args, &list, error) && listing_report(call, _("Updated"), &list, error);
 }
 
 static bool run_move(Invocation *call, GError **error)
 {
     g_auto(PageIds) ids = { 0 };
     g_auto(NodeList) list = { 0 };
-    FileArgs args = { .from_all = !given.from && !given.copy };
+    MoveArgs args = { .to = call->args[call->count - 1], .copy = given.copy };
 
     if (given.from && given.copy)
         return fail_usage(error, _("these options do not go together"));
@@ -133,8 +122,8 @@ static bool run_move(Invocation *call, GError **error)
         (given.from && !folder_named(given.from, &args.from, error)))
         return false;
     SET(&args, ids, VAL(&ids, ids), LEN(&ids, ids));
-    return folder_wanted(call->args[call->count - 1], &args.to, error) &&
-           ASK(file, &args, &list, error) && listing_report(call, _("Moved"), &list, error);
+    return ASK(move, &args, &list, error) && folders_refresh(error) &&
+           listing_report(call, _("Moved"), &list, error);
 }
 
 static bool run_visit(Invocation *call, GError **error)

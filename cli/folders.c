@@ -2,6 +2,8 @@
 #include "cli/listing.h"
 #include "cli/output.h"
 #include "common/base/utf8.h"
+#include "common/text/alphabet.h"
+#include "common/text/url.h"
 #include "common/transfer/node-json.h"
 
 enum { SUGGESTIONS = 3 };
@@ -45,10 +47,14 @@ static int by_path(const void *left, const void *right)
     const FolderPath *b = folder_tree_path(folders(NULL), (*(Cluster *const *)right)->id);
 
     for (unsigned i = 0; i < MIN(LEN(a, names), LEN(b, names)); i++) {
-        int order = strcmp(VAL(a, names)[i], VAL(b, names)[i]);
+        const char *first = VAL(a, names)[i], *second = VAL(b, names)[i];
 
-        if (order)
-            return order;
+        if (g_str_equal(first, second))
+            continue;
+
+        int order = alphabet_compare(first, second);
+
+        return order ? order : strcmp(first, second);
     }
     return (int)LEN(a, names) - (int)LEN(b, names);
 }
@@ -140,6 +146,8 @@ static bool list_rules(const Invocation *call, SiteRuleKind kind, GError **error
 {
     g_auto(SiteRuleList) list = { 0 };
 
+    if (given.undo)
+        return fail_usage(error, _("say what to take back"));
     if (!folders(error) || !ASK(site_rules, NO_ARGS, &list, error))
         return false;
     FOR_EACH(cluster, folder_tree_clusters(folders(NULL)), clusters)
@@ -151,10 +159,29 @@ static bool list_rules(const Invocation *call, SiteRuleKind kind, GError **error
     return true;
 }
 
+/* The rules that hold for it, its own and those of the domains above it. */
+static bool report_site(const Invocation *call, char *host, GError **error)
+{
+    g_auto(SiteRuleList) list = { 0 };
+    bool is_ruled = false;
+
+    if (!ASK(site_rules, NO_ARGS, &list, error))
+        return false;
+    FOR_EACH(rule, &list, rules) {
+        if (host_is_within(host, rule->host)) {
+            print_rule(rule, call->json);
+            is_ruled = true;
+        }
+    }
+    if (!is_ruled)
+        print_rule(&(SiteRule){ host, SITE_ALLOWED }, call->json);
+    return true;
+}
+
 /* A number is a page, and stands for its site. */
 static bool set_rule(const Invocation *call, const char *site, SiteRuleKind kind, GError **error)
 {
-    g_auto(SiteRule) rule = { .kind = given.undo ? SITE_ALLOWED : kind };
+    g_auto(SiteRule) rule = { .kind = kind };
     g_auto(NodeReply) page = { 0 };
     g_auto(Done) done = { 0 };
     bool is_page = !site[strspn(site, "0123456789")];
@@ -164,6 +191,8 @@ static bool set_rule(const Invocation *call, const char *site, SiteRuleKind kind
     rule.host = typed_host(is_page ? page.node.url : site);
     if (!rule.host)
         return fail(error, STATUS_INVALID, _("\"%s\" names no site, such as example.org"), site);
+    if (given.undo)
+        return ASK(lift_site_rule, &rule, &done, error) && report_site(call, rule.host, error);
     if (!ASK(set_site_rule, &rule, &done, error))
         return false;
     print_rule(&rule, call->json);
@@ -242,15 +271,16 @@ static bool suggest_for_unfiled(const Invocation *call, GError **error)
 static bool run_suggest(Invocation *call, GError **error)
 {
     g_auto(NodeReply) page = { 0 };
+    g_autofree char *url = typed_url(call->count ? call->args[0] : "");
+    bool is_url = strchr(url, ':');
 
+    if (given.title && !is_url)
+        return fail_usage(error, _("--title needs the URL of a new page"));
     if (!folders(error))
         return false;
     if (!call->count)
         return suggest_for_unfiled(call, error);
-
-    g_autofree char *url = typed_url(call->args[0]);
-
-    if (strchr(url, ':'))
+    if (is_url)
         return print_suggestions(call, &(Node){ .url = url }, error);
     return page_named(url, &page, error) && print_suggestions(call, &page.node, error);
 }

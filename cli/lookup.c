@@ -1,6 +1,7 @@
 #include "cli/lookup.h"
 
 #include "common/base/clock.h"
+#include "common/transfer/folder-name.h"
 
 static FolderTree *known_folders;
 
@@ -49,60 +50,21 @@ bool folders_refresh(GError **error)
     return folders(error);
 }
 
-/* An accented letter may be typed, or stored, as one character or as two. */
-static char *comparable_path(const char *path)
-{
-    g_autofree char *composed = g_utf8_normalize(path, -1, G_NORMALIZE_NFC);
-
-    return g_strconcat("/", composed ? composed : path, NULL);
-}
-
-/* Browsers export all folders below one of their own, which people leave out. */
-static bool folder_by_ending(const FolderTree *tree, const char *text, Id *folder, GError **error)
-{
-    g_autofree char *ending = comparable_path(text);
-    g_autofree char *found = NULL;
-
-    FOR_EACH(cluster, folder_tree_clusters(tree), clusters) {
-        g_autofree char *path = folder_tree_text(tree, cluster->id);
-        g_autofree char *comparable = comparable_path(path);
-
-        if (g_str_equal(comparable, ending)) {
-            *folder = cluster->id;
-            return true;
-        }
-        if (!g_str_has_suffix(comparable, ending))
-            continue;
-        if (found)
-            return fail(error, STATUS_INVALID, _("\"%s\" may mean \"%s\" or \"%s\"; give its path"),
-                        text, found, path);
-        found = g_steal_pointer(&path);
-        *folder = cluster->id;
-    }
-    return found || fail(error, STATUS_NOT_FOUND,
-                         _("there is no folder \"%s\"; `fossick folder list` shows them"), text);
-}
-
 bool folder_named(const char *text, Id *folder, GError **error)
 {
     const FolderTree *tree = folders(error);
 
-    *folder = tree && text ? folder_tree_find(tree, text) : 0;
-    return tree && (!text || *folder || folder_by_ending(tree, text, folder, error));
+    *folder = 0;
+    return tree && (!text || folder_name_find(tree, text, folder, error));
 }
 
 bool folder_wanted(const char *text, Id *folder, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    const FolderTree *tree = folders(error);
 
-    if (folder_named(text, folder, &cause))
-        return true;
-    if (error_code(cause) != STATUS_NOT_FOUND) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
-    return folder_ensure(peer_documents(), known_folders, text, folder, error) &&
-           folders_refresh(error);
+    *folder = 0;
+    return tree && (!text || (folder_name_ensure(peer_documents(), tree, text, folder, error) &&
+                              folders_refresh(error)));
 }
 
 bool page_named(const char *text, NodeReply *reply, GError **error)

@@ -40,9 +40,15 @@ enum NodeState {
     STATE_PENDING = 0,
     STATE_OK = 1,
     STATE_DEAD = 2,    /* failed again and again; an earlier copy stays */
-    STATE_BLOCKED = 3, /* by robots.txt, the address guard or a bot check */
+    STATE_BLOCKED = 3, /* by robots.txt, the address guard, a bot check or what its URL holds */
     STATE_SKIPPED = 4  /* Fossick chose not to fetch or keep it */
 };
+
+/* What a Node has no field for. DOC_FLAGS gives them, and a draft carries them in its `state`. */
+const FLAG_FILED = 256;    /* a find whose folders the user has chosen */
+const FLAG_TOUCHED = 512;  /* a find that the user has opened, edited or moved */
+const FLAG_MUTED = 1024;   /* a find that is in the trash only because its site is muted */
+const FLAG_HELD = 2048;    /* stored with no_fetch, and not fetched since */
 
 struct Placement {
     Id cluster;
@@ -129,6 +135,16 @@ struct NodeList {
     unsigned int total; /* where it was asked for, and always in a search */
 };
 
+struct PageFlags {
+    Id id;
+    unsigned int flags;
+};
+
+struct FlagList {
+    Status status;
+    PageFlags pages<BATCH_MAX>; /* those that have any, by id */
+};
+
 struct Paging {
     Cursor cursor;
     unsigned int limit; /* 0 means 100; at most BATCH_MAX */
@@ -159,7 +175,8 @@ struct Body {
 
 /*
  * A page to store. Of its node, these count: url, title, note, tags, attributes,
- * kind, unread, archived, kept, dismissed, added, bookmarked, deleted and reason.
+ * kind, unread, archived, kept, dismissed, added, bookmarked, deleted, reason,
+ * and the FLAG_ bits of state.
  */
 struct Draft {
     Node node;
@@ -170,7 +187,7 @@ struct Draft {
 
 enum InsertMode {
     INSERT_SAVE = 0,  /* the user means it now: it restores, and a given title or note replaces */
-    INSERT_IMPORT = 1 /* only fills gaps, and never undoes a removal, a move or an edit */
+    INSERT_IMPORT = 1 /* only adds, and never undoes a removal, a move or an edit */
 };
 
 struct InsertArgs {
@@ -211,6 +228,21 @@ struct EditArgs {
     Id ids<BATCH_MAX>;
     unsigned int fields; /* which of `values` to take */
     Node values;
+};
+
+/*
+ * A folder as people type it: its path "A/B", or else the end of the path of just one folder.
+ * A folder that neither names is created. "/A" is only ever at the top, and "/" is no folder.
+ */
+typedef string FolderName<NOTE_MAX>;
+
+/* An edit, with the tags and folders that the pages lose and gain. Losses come first. */
+struct UpdateArgs {
+    EditArgs edit; /* its ids name the pages; its fields may be 0 */
+    Label removed_tags<TAGS_MAX>;
+    Label added_tags<TAGS_MAX>;
+    Id left<FILINGS_MAX>;
+    FolderName entered<FILINGS_MAX>;
 };
 
 /* ---- Lists ---- */
@@ -259,6 +291,11 @@ struct ListArgs {
     unsigned int skip; /* rows to pass over first; a cursor is faster */
     bool count;        /* fill in the total */
     Paging paging;
+};
+
+struct PlacedArgs {
+    unsigned int fingerprint;
+    ListArgs list;
 };
 
 struct ClusterPaging {
@@ -392,6 +429,25 @@ struct FileArgs {
     bool from_all; /* take them out of every other cluster */
 };
 
+struct MoveArgs {
+    Id ids<BATCH_MAX>;
+    FolderName to;
+    Id from;   /* a page leaves this, or else the clusters below it; 0 means all of its clusters */
+    bool copy; /* it leaves none */
+};
+
+/* Where a page is to be, as DOC_GET and DOC_FLAGS told before a move. */
+struct Whereabouts {
+    Id id;
+    Id clusters<FILINGS_MAX>;
+    bool filed;
+};
+
+struct MoveBackArgs {
+    Whereabouts pages<BATCH_MAX>;
+};
+
+/* A site may be both muted and excluded. Setting SITE_ALLOWED lifts both. */
 enum SiteRuleKind {
     SITE_ALLOWED = 0,
     SITE_MUTED = 1,   /* no finds from it */
@@ -405,7 +461,7 @@ struct SiteRule {
 
 struct SiteRuleList {
     Status status;
-    SiteRule rules<CLUSTERS_MAX>;
+    SiteRule rules<CLUSTERS_MAX>; /* by host; of a host's two, the exclusion comes last */
 };
 
 /* ---- Search, similarity and words ---- */
@@ -686,6 +742,9 @@ program DOCUMENT_PROGRAM {
         NodeList DOC_SIMILAR(SimilarArgs) = 13;
         NodeList DOC_SIMILAR_TO_NODE(SimilarNodeArgs) = 14;
         ClusterTree DOC_CLUSTERS(Nothing) = 15;
+        NodeList DOC_LIST_PLACED(PlacedArgs) = 16;
+        FlagList DOC_FLAGS(PageIds) = 17;
+        NodeList DOC_UPDATE(UpdateArgs) = 18;
 
         ChangesReply DOC_CHANGES(ChangesArgs) = 20;
         NodeList DOC_GET_MANY(PageIds) = 21; /* those that exist, in the order asked */
@@ -712,6 +771,9 @@ program DOCUMENT_PROGRAM {
         KeywordList DOC_CLUSTER_WORDS(ClusterPaging) = 44;
         Done DOC_SET_SITE_RULE(SiteRule) = 45;
         SiteRuleList DOC_SITE_RULES(Nothing) = 46;
+        Done DOC_LIFT_SITE_RULE(SiteRule) = 47; /* that kind alone */
+        NodeList DOC_MOVE(MoveArgs) = 48;
+        Done DOC_MOVE_BACK(MoveBackArgs) = 49;
 
         NodeList DOC_SEARCH(SearchArgs) = 50;
         SimilarityReply DOC_HOW_SIMILAR(PairArgs) = 51;

@@ -1,5 +1,6 @@
 #include "webd/sidebar.h"
 
+#include "common/text/alphabet.h"
 #include "webd/layout.h"
 
 /* A larger tree shows only the way to the chosen folder. */
@@ -40,8 +41,8 @@ static Twig *twig_of(GHashTable *twigs, Id id)
 
 static int by_name(const void *left, const void *right)
 {
-    return g_ascii_strcasecmp((*(Twig *const *)left)->cluster->name,
-                              (*(Twig *const *)right)->cluster->name);
+    return alphabet_compare((*(Twig *const *)left)->cluster->name,
+                            (*(Twig *const *)right)->cluster->name);
 }
 
 static void draw_children(const Drawing *drawing, const Twig *parent)

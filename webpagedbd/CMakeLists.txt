@@ -1,4 +1,4 @@
-fossick_daemon(webpagedbd pg fingerprint lib::sodium)
+fossick_daemon(webpagedbd pg fingerprint transfer lib::sodium)
 
 # Only the dispatchers name the handlers, and they come later in the link.
 target_link_options(webpagedbd PRIVATE

@@ -129,6 +129,24 @@ static bool add_body(Reader *self, Draft *draft, GError **error)
     return true;
 }
 
+/* Only finds and skipped pages have any. */
+static bool add_flags(Reader *self, NodeList *list, GError **error)
+{
+    g_auto(PageIds) ids = { 0 };
+    g_auto(FlagList) flags = { 0 };
+
+    FOR_EACH(node, list, nodes)
+        if (node->kind == NODE_FIND || node->state == STATE_SKIPPED)
+            *APPEND(&ids, ids) = node->id;
+    if (!(self->holds & HOLDS_FINDS) || !LEN(&ids, ids))
+        return true;
+    if (!rpc_call(self->documents, doc_flags_1, &ids, &flags, error))
+        return false;
+    FOR_EACH(node, list, nodes)
+        node->state |= flags_of_page(&flags, node->id);
+    return true;
+}
+
 /* Takes the node. */
 static bool supply_page(Reader *self, Node *node, GError **error)
 {
@@ -160,7 +178,8 @@ static bool supply_pages(Reader *self, Selection selection, GError **error)
     do {
         g_auto(NodeList) list = { 0 };
 
-        if (!rpc_call(self->documents, doc_list_1, &args, &list, error))
+        if (!rpc_call(self->documents, doc_list_1, &args, &list, error) ||
+            !add_flags(self, &list, error))
             return false;
         self->total += list.total;
         FOR_EACH(node, &list, nodes)

@@ -25,7 +25,7 @@ static char *trim(char *text)
     return text;
 }
 
-static bool has_tag(const Node *node, const char *name)
+bool node_has_tag(const Node *node, const char *name)
 {
     FOR_EACH(tag, node, tags)
         if (strcmp(*tag, name) == 0)
@@ -42,7 +42,7 @@ void draft_add_tags(Draft *draft, const char *text, const char *separators)
         size_t length = strcspn(text, separators);
         g_autofree char *tag = trim(g_utf8_make_valid(text, (gssize)length));
 
-        if (*tag && !has_tag(node, tag))
+        if (*tag && !node_has_tag(node, tag))
             *APPEND(node, tags) = g_steal_pointer(&tag);
         text += length + (text[length] != '\0');
     }
@@ -154,4 +154,20 @@ char *link_from_text(const char *text)
         strchr(link, '.') && !strpbrk(link, " \"") && !is_number ? typed_url(link) : NULL;
 
     return url_is_web(typed ? typed : "") ? g_steal_pointer(&typed) : NULL;
+}
+
+static int by_page(const void *id, const void *flags)
+{
+    Id wanted = *(const Id *)id, found = ((const PageFlags *)flags)->id;
+
+    return (wanted > found) - (wanted < found);
+}
+
+unsigned flags_of_page(const FlagList *list, Id page)
+{
+    const PageFlags *found = LEN(list, pages) ? bsearch(&page, VAL(list, pages), LEN(list, pages),
+                                                        sizeof *found, by_page)
+                                              : NULL;
+
+    return found ? found->flags : 0;
 }

@@ -3,6 +3,9 @@
 
 #include "proto/document-owned.h"
 
+/* In exactly this spelling. */
+bool node_has_tag(const Node *node, const char *name);
+
 /* Adds each part of `text` between any of the `separators`. */
 void draft_add_tags(Draft *draft, const char *text, const char *separators);
 void draft_add_attribute(Draft *draft, const char *name, const char *value);
@@ -22,3 +25,6 @@ bool text_is_true(const char *text);
 
 /* The URL that a person means by `text`, which may lack its "https://"; NULL if it is none. */
 char *link_from_text(const char *text);
+
+/* In a reply of DOC_FLAGS. */
+unsigned flags_of_page(const FlagList *list, Id page);

@@ -2,6 +2,7 @@
 
 #include "common/transfer/draft.h"
 #include "common/transfer/folder-tree.h"
+#include "common/transfer/node-json.h"
 
 static bool member_truth(const json_t *object, const char *key)
 {
@@ -103,6 +104,9 @@ void draft_from_json(Draft *draft, const json_t *page, Linker *linker)
     /* Even with a date that this machine's clock calls absurd, the trash stays the trash. */
     if (!draft->node.deleted && !is_empty(member_text(page, "deleted")))
         draft->node.deleted = g_get_real_time();
+    for (const FlagName *flag = flag_names; flag->name; flag++)
+        if (member_truth(page, flag->name))
+            draft->node.state |= flag->bit;
     read_lists(draft, page, linker);
     read_reason(&draft->node.reason, json_object_get(page, "reason"));
 }
@@ -130,14 +134,12 @@ static void read_feed(const json_t *record, Linker *linker)
 
 static void read_site_rule(const json_t *record, Linker *linker)
 {
-    SiteRule rule = { (char *)member_text(record, "site") };
+    char *host = (char *)member_text(record, "site");
 
     if (member_truth(record, "excluded"))
-        rule.kind = SITE_EXCLUDED;
-    else if (member_truth(record, "muted"))
-        rule.kind = SITE_MUTED;
-    if (rule.kind != SITE_ALLOWED)
-        linker_site_rule(linker, &rule);
+        linker_site_rule(linker, &(SiteRule){ host, SITE_EXCLUDED });
+    if (member_truth(record, "muted"))
+        linker_site_rule(linker, &(SiteRule){ host, SITE_MUTED });
 }
 
 void json_record_read(const json_t *record, unsigned line, Linker *linker)

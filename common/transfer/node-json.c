@@ -3,6 +3,14 @@
 #include "common/base/utf8.h"
 #include "common/transfer/json-put.h"
 
+const FlagName flag_names[] = {
+    { FLAG_FILED, "filed" },
+    { FLAG_TOUCHED, "touched" },
+    { FLAG_MUTED, "muted" },
+    { FLAG_HELD, "held" },
+    { 0 },
+};
+
 const char *node_title(const Node *node)
 {
     const char *title = is_empty(node->title) ? node->content.title : node->title;
@@ -28,6 +36,7 @@ const char *node_state_name(NodeState state)
 {
     static const char *const names[] = { "pending", "ok", "dead", "blocked", "skipped" };
 
+    state %= FLAG_FILED; /* the lowest of the flags that a draft's state carries */
     return names[(size_t)state < G_N_ELEMENTS(names) ? state : STATE_PENDING];
 }
 
@@ -183,6 +192,9 @@ void draft_json_members(GString *out, const Draft *draft)
         put_texts(out, NULL, VAL(&filing->path, names), LEN(&filing->path, names));
     g_string_append_c(out, ']');
     put_details(out, &draft->node);
+    for (const FlagName *flag = flag_names; flag->name; flag++)
+        if (draft->node.state & flag->bit)
+            put_bool(out, flag->name, true);
     if (draft->node.kind == NODE_FIND || draft->node.kept)
         put_scores(out, draft);
     if (LEN(draft, visits))

@@ -19,3 +19,11 @@ char *node_tags_text(const Node *node);
 /* As JSON has them; not translated. */
 const char *node_kind_name(NodeKind kind);
 const char *node_state_name(NodeState state);
+
+/* The FLAG_ bits as an export names them. Ends with a NULL name. */
+typedef struct {
+    unsigned bit;
+    const char *name;
+} FlagName;
+
+extern const FlagName flag_names[];

@@ -114,7 +114,7 @@ TEST(a_bad_draft_costs_only_itself)
     assert_true(results[0].outcome == INSERT_SKIPPED && results[1].outcome == INSERT_SKIPPED);
     assert_contains(results[0].why, "no URL");
     for (int i = 2; i < 4; i++) {
-        assert_int_equal(page(results[i].id)->state, STATE_SKIPPED);
+        assert_int_equal(page(results[i].id)->state, i == 2 ? STATE_SKIPPED : STATE_BLOCKED);
         assert_true(results[i].outcome == INSERT_ADDED && *results[i].why);
     }
     assert_string_equal(all_folders(), "A,A/B");

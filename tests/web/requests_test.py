@@ -144,12 +144,11 @@ class Interface(Session):
         self.post(json.loads(done.text)["undo"])
         self.assertNotIn(f"data-id={find} ", self.get("/library?view=favorites").text)
 
-    def test_muting_takes_away_a_find_that_has_been_read(self) -> None:
+    def test_muting_spares_a_find_that_has_been_read_as_the_command_does(self) -> None:
         find = self.a_find()
         self.get(f"/page/{find}")
-        done = self.post(f"/act?id={find}", {"do": "mute"}, Accept="application/json")
-        self.assertNotIn(f"data-id={find} ", self.get("/finds").text)
-        self.post(json.loads(done.text)["undo"])
+        self.post(f"/act?id={find}", {"do": "mute"})
+        self.assertEqual(len(self.rows("mute")), 1)
         self.assertIn(f"data-id={find} ", self.get("/finds").text)
 
     def test_a_find_in_no_folder_shows_beside_the_folders(self) -> None:

@@ -1,6 +1,7 @@
 /* A tag is only a word on some pages: its id comes from its name, and its date from the user. */
 #include "common/base/key.h"
 #include "common/base/utf8.h"
+#include "common/text/tag.h"
 #include "webd/api/api.h"
 
 static Id tag_id(const char *name)
@@ -45,13 +46,30 @@ bool api_tag(Request *request, GError **error)
     return fail(error, STATUS_NOT_FOUND, _("no page has this tag"));
 }
 
+/* The space's spelling of it, if a page has it. */
+static const char *spelling_in(const TagList *list, const char *name)
+{
+    g_autofree char *key = tag_key(name);
+
+    FOR_EACH(tag, list, tags) {
+        g_autofree char *other = tag_key(tag->name);
+
+        if (g_str_equal(key, other))
+            return tag->name;
+    }
+    return name;
+}
+
 bool api_create_tag(Request *request, GError **error)
 {
     json_auto_t *input = api_input(request, error);
     const char *name = json_string_value(json_object_get(input, "name"));
+    g_auto(TagList) list = { 0 };
 
     if (!input)
         return false;
-    return is_empty(name) ? api_refuse(request, "name", _("This field is required."))
-                          : api_reply(request, MHD_HTTP_CREATED, tag_json(request, name));
+    if (is_empty(name))
+        return api_refuse(request, "name", _("This field is required."));
+    return ASK(tags, &(Nothing){ 0 }, &list, error) &&
+           api_reply(request, MHD_HTTP_CREATED, tag_json(request, spelling_in(&list, name)));
 }

@@ -191,6 +191,15 @@ bool api_singlefile(Request *request, GError **error)
     if (!g_file_get_contents(request->upload.path, &VAL(&draft.body, bytes), &size, error))
         return false;
     LEN(&draft.body, bytes) = (unsigned)size;
-    return page_save(peer_documents(), &draft, false, &reply, error) &&
-           api_reply(request, MHD_HTTP_CREATED, json_pack("{ss}", "message", _("Saved.")));
+    if (!size)
+        return api_refuse(request, "file", _("This field is required."));
+    if (!page_save(peer_documents(), &draft, false, &reply, error))
+        return false;
+
+    const char *refusal = VAL(&reply, results)->why;
+
+    if (!is_empty(refusal))
+        return api_refuse(request, "file",
+                          say(_("The bookmark is saved, but not this file: %s"), retell(refusal)));
+    return api_reply(request, MHD_HTTP_CREATED, json_pack("{ss}", "message", _("Saved.")));
 }

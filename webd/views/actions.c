@@ -1,6 +1,7 @@
 /* POST /act: does `do` to the pages in the `id` fields, and tells how to undo it. */
 #include "common/base/utf8.h"
 #include "common/text/url.h"
+#include "common/transfer/draft.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"
@@ -35,6 +36,35 @@ static bool run_call(Request *request, const Action *action, PageIds *ids, GErro
                       action->undo ? undo->str : NULL);
 }
 
+/* A secret in a URL is sent only where its page is asked for by itself. */
+static bool run_retry(Request *request, const Action *action, PageIds *ids, GError **error)
+{
+    g_auto(NodeList) pages = { 0 };
+    g_auto(NodeList) retried = { 0 };
+    g_auto(PageIds) safe = { 0 };
+
+    if (LEN(ids, ids) == 1)
+        return run_call(request, action, ids, error);
+    if (!ASK(get_many, ids, &pages, error))
+        return false;
+    FOR_EACH(node, &pages, nodes)
+        if (!url_hazard(node->url) && !node->excluded)
+            *APPEND(&safe, ids) = node->id;
+    if (!ASK(refetch, &safe, &retried, error))
+        return false;
+
+    const char *done = naming(_(action->done), &retried);
+    unsigned left_out = LEN(ids, ids) - LEN(&safe, ids);
+
+    return reply_done(
+        request, NULL,
+        left_out
+            ? say(_("%s. Left out, as they are excluded or their address is not safe to open: %u"),
+                  done, left_out)
+            : done,
+        NULL);
+}
+
 static bool run_edit(Request *request, const Action *action, PageIds *ids, GError **error)
 {
     g_auto(Node) values = { .unread = action->value, .archived = action->value };
@@ -51,8 +81,8 @@ static bool run_edit(Request *request, const Action *action, PageIds *ids, GErro
 }
 
 /* Each `was` field is a page's id and then its folders', with dots between them. Each `id` is a
- * find on which the move is the user's first word. */
-static const char *refiling_href(const NodeList *pages)
+ * page that the user had filed before. */
+static const char *move_back_href(const NodeList *pages, const FlagList *flags)
 {
     GString *undo = g_string_new("/act?do=refile");
 
@@ -60,7 +90,7 @@ static const char *refiling_href(const NodeList *pages)
         g_string_append_printf(undo, "&was=%u", node->id);
         FOR_EACH(placement, node, placements)
             g_string_append_printf(undo, ".%u", placement->cluster);
-        if (node->kind == NODE_FIND && !node->hittage)
+        if (flags_of_page(flags, node->id) & FLAG_FILED)
             g_string_append_printf(undo, "&id=%u", node->id);
     }
     return held(g_string_free(undo, FALSE));
@@ -69,105 +99,74 @@ static const char *refiling_href(const NodeList *pages)
 static bool run_move(Request *request, G_GNUC_UNUSED const Action *action, PageIds *ids,
                      GError **error)
 {
-    FileArgs args = { { LEN(ids, ids), VAL(ids, ids) }, field_number(request, "from") };
+    MoveArgs args = { { LEN(ids, ids), VAL(ids, ids) },
+                      field(request, "to"),
+                      field_number(request, "from") };
     g_auto(NodeList) before = { 0 };
+    g_auto(FlagList) flags = { 0 };
     g_auto(NodeList) after = { 0 };
-    const char *path = field(request, "to");
 
-    if (is_empty(path))
+    if (!args.to || !*g_strstrip(args.to))
         return fail(error, STATUS_INVALID, _("name a folder, or / for none"));
-    if (!ASK(get_many, ids, &before, error) ||
-        !folder_ensure(peer_documents(), request->folders, path, &args.to, error))
-        return false;
-    /* A folder's view also lists the pages below it, which have to leave their own folder. */
-    FOR_EACH(node, &before, nodes)
-        if (!node_is_in(node, args.from))
-            args.from = 0;
-    args.from_all = !args.from;
-    return ASK(file, &args, &after, error) &&
-           reply_done(request, NULL, naming(say(_("Moved to %s"), path), &after),
-                      refiling_href(&before));
+    return ASK(get_many, ids, &before, error) && ASK(flags, ids, &flags, error) &&
+           ASK(move, &args, &after, error) &&
+           reply_done(request, NULL, naming(say(_("Moved to %s"), args.to), &after),
+                      move_back_href(&before, &flags));
 }
 
-bool refile(Id page, const PageIds *folders, GError **error)
+static bool undo_move(Request *request, const PageIds *filed, GError **error)
 {
-    for (unsigned i = 0; i < MAX(LEN(folders, ids), 1); i++) {
-        FileArgs args = { { 1, &page },
-                          .to = LEN(folders, ids) ? VAL(folders, ids)[i] : 0,
-                          .from_all = i == 0 };
-        g_auto(NodeList) list = { 0 };
+    g_auto(MoveBackArgs) args = { 0 };
+    g_auto(Done) done = { 0 };
 
-        if (!ASK(file, &args, &list, error))
-            return false;
-    }
-    return true;
-}
-
-/* A find that the user has filed teaches the advisor, even if it is filed where it was. */
-static bool forget_filing(PageIds *ids, GError **error)
-{
-    g_auto(NodeList) pages = { 0 };
-    g_auto(NodeList) after = { 0 };
-    g_auto(PageIds) finds = { 0 };
-
-    if (LEN(ids, ids) && !ASK(get_many, ids, &pages, error))
-        return false;
-    FOR_EACH(node, &pages, nodes)
-        if (node->kind == NODE_FIND)
-            *APPEND(&finds, ids) = node->id;
-    return !LEN(&finds, ids) || ASK(unkeep, &finds, &after, error);
-}
-
-static bool undo_move(Request *request, PageIds *finds, GError **error)
-{
     FOR_EACH_FIELD(pair, request) {
         g_auto(GStrv) numbers = g_strsplit(pair->value, ".", FILINGS_MAX + 1);
-        g_auto(PageIds) folders = { 0 };
 
         if (!g_str_equal(pair->name, "was") || !numbers[0])
             continue;
+
+        Whereabouts *page = APPEND(&args, pages);
+
+        page->id = text_number(numbers[0]);
         for (char **number = numbers + 1; *number; number++)
-            *APPEND(&folders, ids) = text_number(*number);
-        if (!refile(text_number(numbers[0]), &folders, error))
-            return false;
+            *APPEND(page, clusters) = text_number(*number);
+        FOR_EACH(id, filed, ids)
+            page->filed |= *id == page->id;
     }
-    return forget_filing(finds, error) && reply_done(request, NULL, _("Moved back."), NULL);
+    return ASK(move_back, &args, &done, error) && reply_done(request, NULL, _("Moved back."), NULL);
 }
 
-/* The rule withdraws only untouched finds, but the one that is muted by hand goes in any case. */
 static bool run_mute(Request *request, G_GNUC_UNUSED const Action *action, PageIds *ids,
                      GError **error)
 {
-    PageRef ref = { *VAL(ids, ids) };
     g_auto(NodeReply) page = { 0 };
     g_auto(SiteRule) rule = { .kind = SITE_MUTED };
-    g_auto(NodeList) removed = { 0 };
     g_auto(Done) done = { 0 };
 
-    if (!ASK(get, &ref, &page, error))
+    if (!ASK(get, &(PageRef){ *VAL(ids, ids) }, &page, error))
         return false;
     rule.host = url_host(page.node.url);
-    NodeReply_clear(&page);
-    if (!ASK(set_site_rule, &rule, &done, error) || !ASK(get, &ref, &page, error))
-        return false;
-
-    bool is_left = page.node.kind == NODE_FIND && !page.node.deleted;
-
-    return (!is_left || ASK(remove, (&(PageIds){ { 1, &ref.id } }), &removed, error)) &&
+    return ASK(set_site_rule, &rule, &done, error) &&
            reply_done(request, NULL, say(_("No more finds from %s."), rule.host),
-                      href("/act", "do", "allow", "site", rule.host, "id",
-                           digits(is_left ? ref.id : 0), NULL));
+                      lift_rule_href(&rule));
 }
 
-static bool allow_site(Request *request, PageIds *removed, GError **error)
+const char *lift_rule_href(const SiteRule *rule)
 {
-    SiteRule rule = { field(request, "site"), SITE_ALLOWED };
-    g_auto(NodeList) restored = { 0 };
+    return href("/act", "do", rule->kind == SITE_MUTED ? "unmute" : "include", "site", rule->host,
+                NULL);
+}
+
+static bool lift_rule(Request *request, SiteRuleKind kind, GError **error)
+{
+    SiteRule rule = { field(request, "site"), kind };
     g_auto(Done) done = { 0 };
 
-    return ASK(set_site_rule, &rule, &done, error) &&
-           (!LEN(removed, ids) || ASK(restore, removed, &restored, error)) &&
-           reply_done(request, NULL, say(_("%s is allowed again."), rule.host), NULL);
+    return ASK(lift_site_rule, &rule, &done, error) &&
+           reply_done(request, NULL,
+                      kind == SITE_MUTED ? say(_("%s is no longer muted."), rule.host)
+                                         : say(_("%s is no longer excluded."), rule.host),
+                      NULL);
 }
 
 static const Action actions[] = {
@@ -176,7 +175,7 @@ static const Action actions[] = {
     { "dismiss", run_call, N_("Dismissed"), "restore", doc_dismiss_1 },
     { "remove", run_call, N_("Moved to the trash"), "restore", doc_remove_1 },
     { "restore", run_call, N_("Restored"), NULL, doc_restore_1 },
-    { "retry", run_call, N_("To be fetched again"), NULL, doc_refetch_1 },
+    { "retry", run_retry, N_("To be fetched again"), NULL, doc_refetch_1 },
     { "tag", run_edit, .fields = EDIT_ADD_TAGS },
     { "untag", run_edit, .fields = EDIT_REMOVE_TAGS },
     { "read", run_edit, .fields = EDIT_UNREAD },
@@ -196,8 +195,10 @@ bool post_action(Request *request, GError **error)
             *APPEND(&ids, ids) = text_number(pair->value);
     if (field_is(request, "do", "refile"))
         return undo_move(request, &ids, error);
-    if (field_is(request, "do", "allow"))
-        return allow_site(request, &ids, error);
+    if (field_is(request, "do", "unmute"))
+        return lift_rule(request, SITE_MUTED, error);
+    if (field_is(request, "do", "include"))
+        return lift_rule(request, SITE_EXCLUDED, error);
     if (!LEN(&ids, ids))
         return reply_done(request, NULL, _("Select some pages first."), NULL);
     for (const Action *action = actions; action < actions + G_N_ELEMENTS(actions); action++)

@@ -1,9 +1,12 @@
 /* The forms that save a new page and edit a stored one. */
 #include "common/base/utf8.h"
 #include "common/text/url.h"
+#include "common/transfer/draft.h"
+#include "common/transfer/folder-name.h"
 #include "common/transfer/node-json.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
+#include "webd/views/form.h"
 #include "webd/views/views.h"
 
 enum { SUGGESTIONS = 3 };
@@ -19,7 +22,7 @@ static void write_fields(Request *request, const Node *node)
                  held(labels_join(VAL(node, tags), LEN(node, tags))), NULL);
     /* HTML drops a textarea's first newline. */
     html(request->out, "<label>%s<textarea name=note rows=4>\n%s</textarea></label>", _("Note"),
-         node->note);
+         form_text(node->note));
 }
 
 static void write_suggestions(Request *request, const SuggestReply *reply)
@@ -77,6 +80,54 @@ static void write_details(Request *request, const Node *node)
     html(request->out, "</table>");
 }
 
+/* A folder is remembered as its id, a space and its path, since either may change meanwhile. */
+static GPtrArray *shown_folders(Request *request, const Node *node)
+{
+    GPtrArray *shown = g_ptr_array_new();
+
+    FOR_EACH(placement, node, placements)
+        g_ptr_array_add(shown, (char *)say("%u %s", placement->cluster,
+                                           folder_text(request, placement->cluster)));
+    return shown;
+}
+
+static GPtrArray *shown_tags(G_GNUC_UNUSED Request *request, const Node *node)
+{
+    GPtrArray *shown = g_ptr_array_new();
+
+    FOR_EACH(tag, node, tags)
+        g_ptr_array_add(shown, *tag);
+    return shown;
+}
+
+typedef GPtrArray *ShownItems(Request *request, const Node *node);
+
+static void remember_items(Request *request, const char *name, ShownItems *of, const Node *node)
+{
+    g_autoptr(GPtrArray) items = of(request, node);
+
+    for (guint i = 0; i < MAX(items->len, 1); i++)
+        form_remember(request, name, items->len ? items->pdata[i] : "");
+}
+
+static GPtrArray *recall_items(Request *request, const char *name, ShownItems *of,
+                               const Node *stored)
+{
+    g_autoptr(GPtrArray) items = form_remembered(request, name);
+
+    return items->len ? g_steal_pointer(&items) : of(request, stored);
+}
+
+static void remember_fields(Request *request, const Node *node)
+{
+    form_remember(request, "url", node->url);
+    form_remember(request, "title", node->title);
+    form_remember(request, "note", form_text(node->note));
+    form_remember_checkbox(request, "unread", node->unread);
+    remember_items(request, "tags", shown_tags, node);
+    remember_items(request, "in", shown_folders, node);
+}
+
 bool view_edit(Request *request, GError **error)
 {
     g_auto(NodeReply) page = { 0 };
@@ -87,6 +138,7 @@ bool view_edit(Request *request, GError **error)
         return false;
     html(request->out, "<form class=fields method=post action='/page/%u/edit'>", node->id);
     write_fields(request, node);
+    remember_fields(request, node);
     FOR_EACH(placement, node, placements)
         layout_input(request, _("Folder"), "in", folder_text(request, placement->cluster),
                      "folders");
@@ -101,61 +153,87 @@ bool view_edit(Request *request, GError **error)
     return page_end(request);
 }
 
-/* Browsers send a textarea's lines with CRLF. */
-static char *note_of(const Request *request)
-{
-    GString *note = g_string_new(field(request, "note"));
-
-    g_string_replace(note, "\r\n", "\n", 0);
-    return g_string_free(note, FALSE);
-}
-
 static void read_fields(const Request *request, Node *node)
 {
     node->url = typed_url(field(request, "url") ? field(request, "url") : "");
     node->title = g_strdup(field(request, "title"));
-    node->note = note_of(request);
+    node->note = g_strdup(form_text(field(request, "note")));
     node->unread = field(request, "unread") != NULL;
     node_add_tags(node, field(request, "tags"));
 }
 
-/* Filing a find teaches the advisor, so folders that have not changed are left alone. */
-static bool update_folders(Request *request, const Node *node, GError **error)
+/* An imported tag may hold commas. It stays for as long as all of its parts are in the field. */
+static void read_tag_changes(Request *request, const Node *stored, UpdateArgs *args)
 {
-    g_auto(PageIds) folders = { 0 };
-    bool same = true;
+    g_autoptr(GPtrArray) shown = recall_items(request, "tags", shown_tags, stored);
+    const Node *typed = &args->edit.values;
+    g_auto(Node) kept = { 0 };
 
-    FOR_EACH_FIELD(pair, request) {
-        Id folder = 0;
+    for (guint i = 0; i < shown->len; i++) {
+        g_auto(Node) parts = { 0 };
+        bool stays = true;
 
-        if (g_str_equal(pair->name, "in") &&
-            !folder_ensure(peer_documents(), request->folders, pair->value, &folder, error))
-            return false;
-        if (folder)
-            *APPEND(&folders, ids) = folder;
-        same = same && (!folder || node_is_in(node, folder));
+        node_add_tags(&parts, form_line(shown->pdata[i]));
+        FOR_EACH(part, &parts, tags)
+            stays = stays && node_has_tag(typed, *part);
+        if (stays)
+            node_add_tags(&kept, form_line(shown->pdata[i]));
+        else
+            *APPEND(args, removed_tags) = g_strdup(form_text(shown->pdata[i]));
     }
-    return (same && LEN(&folders, ids) == LEN(node, placements)) ||
-           refile(node->id, &folders, error);
+    FOR_EACH(tag, typed, tags)
+        if (!node_has_tag(&kept, *tag))
+            *APPEND(args, added_tags) = g_strdup(*tag);
+}
+
+/* Filing a find teaches the advisor, so folders that have not changed are left alone. */
+static void read_folder_changes(Request *request, const Node *stored, UpdateArgs *args)
+{
+    g_autoptr(GPtrArray) shown = recall_items(request, "in", shown_folders, stored);
+    g_autoptr(GPtrArray) typed = g_ptr_array_new();
+
+    FOR_EACH_FIELD(pair, request)
+        if (g_str_equal(pair->name, "in") && *pair->value)
+            g_ptr_array_add(typed, (char *)form_line(pair->value));
+    for (guint i = 0; i < shown->len; i++) {
+        g_auto(GStrv) parts = g_strsplit(shown->pdata[i], " ", 2);
+        guint at;
+
+        if (g_strv_length(parts) < 2)
+            continue;
+        if (g_ptr_array_find_with_equal_func(typed, form_line(parts[1]), g_str_equal, &at))
+            g_ptr_array_remove_index(typed, at);
+        else
+            *APPEND(args, left) = text_number(parts[0]);
+    }
+    for (guint i = 0; i < typed->len; i++)
+        *APPEND(args, entered) = g_strdup(typed->pdata[i]);
+}
+
+static unsigned changed_fields(const Request *request, const Node *stored)
+{
+    return (form_line_changed(request, "url", stored->url) ? EDIT_URL : 0) |
+           (form_line_changed(request, "title", stored->title) ? EDIT_TITLE : 0) |
+           (form_text_changed(request, "note", stored->note) ? EDIT_NOTE : 0) |
+           (form_checkbox_changed(request, "unread", stored->unread) ? EDIT_UNREAD : 0);
 }
 
 bool post_edit(Request *request, GError **error)
 {
-    g_auto(EditArgs) args = { .fields = EDIT_TITLE | EDIT_NOTE | EDIT_UNREAD };
+    g_auto(UpdateArgs) args = { 0 };
     g_auto(NodeReply) page = { 0 };
     g_auto(NodeList) list = { 0 };
-    const Node *node = &page.node;
 
     if (!ASK(get, &(PageRef){ request->id }, &page, error))
         return false;
-    *APPEND(&args, ids) = request->id;
-    read_fields(request, &args.values);
-    /* An imported tag may hold a comma, and an imported URL may lack its scheme. */
-    if (!field_is(request, "tags", held(labels_join(VAL(node, tags), LEN(node, tags)))))
-        args.fields |= EDIT_TAGS;
-    if (!field_is(request, "url", node->url))
-        args.fields |= EDIT_URL;
-    return ASK(edit, &args, &list, error) && update_folders(request, node, error) &&
+    *APPEND(&args.edit, ids) = request->id;
+    args.edit.fields = changed_fields(request, &page.node);
+    read_fields(request, &args.edit.values);
+    if (field(request, "tags"))
+        read_tag_changes(request, &page.node, &args);
+    if (field(request, "in"))
+        read_folder_changes(request, &page.node, &args);
+    return ASK(update, &args, &list, error) &&
            reply_done(request, say("/page/%u/edit", request->id), _("Saved."), NULL);
 }
 
@@ -193,15 +271,13 @@ bool post_save(Request *request, GError **error)
 {
     g_auto(Draft) draft = { 0 };
     g_auto(InsertReply) reply = { 0 };
-    FolderPath path = { 0 };
 
     read_fields(request, &draft.node);
     if (!url_is_web(draft.node.url))
         return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"), draft.node.url);
-    if (field(request, "in"))
-        folder_tree_resolve(request->folders, field(request, "in"), &path);
-    if (LEN(&path, names))
-        APPEND(&draft, filings)->path = path;
+    if (field(request, "in") && !folder_name_path(request->folders, field(request, "in"),
+                                                  &APPEND(&draft, filings)->path, error))
+        return false;
     return page_save(peer_documents(), &draft, false, &reply, error) &&
            reply_done(request, "/library", _("Saved."), NULL);
 }

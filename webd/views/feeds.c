@@ -1,4 +1,5 @@
 #include "common/base/utf8.h"
+#include "common/transfer/folder-name.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"
 
@@ -64,7 +65,7 @@ bool post_feed(Request *request, GError **error)
         return ASK(feed_remove, &(Feed){ .url = field(request, "remove") }, &done, error) &&
                reply_done(request, NULL, _("The feed has been removed."), NULL);
     return (!folder ||
-            folder_ensure(peer_documents(), request->folders, folder, &feed.cluster, error)) &&
+            folder_name_ensure(peer_documents(), request->folders, folder, &feed.cluster, error)) &&
            ASK(feed_add, &feed, &list, error) && reply_done(request, NULL, _("Saved."), NULL);
 }
 

@@ -1,11 +1,14 @@
 #include "common/base/utf8.h"
+#include "common/transfer/folder-name.h"
 #include "webd/layout.h"
+#include "webd/views/form.h"
 #include "webd/views/views.h"
 
 static void write_checkbox(Request *request, const char *name, const char *label, bool checked)
 {
     html(request->out, "<label class=check><input type=checkbox name='%s'%s> %s</label>", name,
          checked ? " checked" : "", label);
+    form_remember_checkbox(request, name, checked);
 }
 
 static void write_settings(Request *request, const Cluster *cluster)
@@ -19,6 +22,8 @@ static void write_settings(Request *request, const Cluster *cluster)
     layout_input(request, _("Name"), "name", cluster->name, NULL);
     layout_input(request, _("Inside the folder"), "parent", folder_text(request, cluster->parent),
                  "folders");
+    form_remember(request, "name", cluster->name);
+    form_remember(request, "parent", folder_text(request, cluster->parent));
     write_checkbox(request, "paused", _("Pause discovery for it"), cluster->paused);
     write_checkbox(request, "excluded", _("Never fetch its pages, or learn from them"),
                    cluster->excluded);
@@ -70,15 +75,24 @@ bool post_new_folder(Request *request, GError **error)
            go_to_folder(request, folder, _("The folder has been created."));
 }
 
+static unsigned changed_fields(Request *request, const Cluster *stored)
+{
+    return (form_line_changed(request, "name", stored->name) ? CLUSTER_NAME : 0) |
+           (form_line_changed(request, "parent", folder_text(request, stored->parent))
+                ? CLUSTER_PARENT
+                : 0) |
+           (form_checkbox_changed(request, "excluded", stored->excluded) ? CLUSTER_EXCLUDED : 0) |
+           (form_checkbox_changed(request, "paused", stored->paused) ? CLUSTER_PAUSED : 0);
+}
+
 bool post_folder(Request *request, GError **error)
 {
     const Cluster *cluster = folder_tree_get(request->folders, request->id);
     ClusterRemoveArgs removal = { request->id, field_is(request, "remove", "all") };
-    ClusterEditArgs edit = { CLUSTER_NAME | CLUSTER_PARENT | CLUSTER_EXCLUDED | CLUSTER_PAUSED,
-                             { .id = request->id,
-                               .name = field(request, "name"),
-                               .excluded = field(request, "excluded") != NULL,
-                               .paused = field(request, "paused") != NULL } };
+    ClusterEditArgs edit = { .values = { .id = request->id,
+                                         .name = field(request, "name"),
+                                         .excluded = field(request, "excluded") != NULL,
+                                         .paused = field(request, "paused") != NULL } };
     const char *parent = field(request, "parent");
     g_auto(ClusterReply) reply = { 0 };
     g_auto(Done) done = { 0 };
@@ -88,8 +102,10 @@ bool post_folder(Request *request, GError **error)
     if (field(request, "remove"))
         return ASK(cluster_remove, &removal, &done, error) &&
                go_to_folder(request, cluster->parent, _("The folder has been removed."));
-    if (!is_empty(parent) && !(edit.values.parent = folder_tree_find(request->folders, parent)))
-        return fail(error, STATUS_INVALID, _("there is no such folder"));
+    edit.fields = changed_fields(request, cluster);
+    if (edit.fields & CLUSTER_PARENT && *parent && !g_str_equal(parent, "/") &&
+        !folder_name_find(request->folders, parent, &edit.values.parent, error))
+        return false;
     return ASK(cluster_edit, &edit, &reply, error) &&
            go_to_folder(request, request->id, _("Saved."));
 }

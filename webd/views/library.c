@@ -1,4 +1,5 @@
 #include "common/base/utf8.h"
+#include "common/text/alphabet.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/sidebar.h"
@@ -48,25 +49,28 @@ static void write_sidebar(Request *request, const Shelf *current, Id folder)
 static bool fetch_rows(const Request *request, const Shelf *shelf, Id folder, NodeList *list,
                        GError **error)
 {
+    char *query = field(request, "q"), *tag = field(request, "tag");
     ListArgs args = { shelf->filter, shelf->order, .descending = true,
                       .paging = { field(request, "cursor"), PAGE_ROWS } };
-    SearchArgs search = { field(request, "q"),
-                          { .cluster = folder, .tag = field(request, "tag") },
-                          .paging = args.paging };
     ClusterPaging favorites = { folder, args.paging };
 
-    if (!is_empty(search.query))
-        return ASK(search, &search, list, error);
-    if (shelf->order == ORDER_HITTAGE)
+    if (shelf->order == ORDER_HITTAGE && is_empty(query) && is_empty(tag))
         return ASK(favorites, &favorites, list, error);
+    /* Unless a view is chosen, a search or a tag reaches finds, and what is put away, too. */
+    if (shelf == shelves && (!is_empty(query) || !is_empty(tag)))
+        args.filter = (Filter){ SELECT_ALL };
     args.filter.cluster = folder;
-    args.filter.tag = field(request, "tag");
-    if (!is_empty(args.filter.tag))
-        args.filter = (Filter){ SELECT_ALL, folder, args.filter.tag };
+    args.filter.tag = tag;
     if (field_is(request, "sort", "title"))
         args.order = ORDER_TITLE;
     args.descending = args.order != ORDER_TITLE && !field_is(request, "sort", "oldest");
-    return ASK(list, &args, list, error);
+    if (is_empty(query))
+        return ASK(list, &args, list, error);
+
+    SearchArgs search = { query, args.filter, field(request, "sort") ? args.order : ORDER_ID,
+                          args.descending, .paging = args.paging };
+
+    return ASK(search, &search, list, error);
 }
 
 static void write_sorting(Request *request, const Shelf *shelf, Id folder)
@@ -185,7 +189,7 @@ static int by_use(const void *left, const void *right)
     const Count *a = left, *b = right;
 
     return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
-                                : strcmp(a->name, b->name);
+                                : alphabet_compare(a->name, b->name);
 }
 
 bool view_tags(Request *request, GError **error)

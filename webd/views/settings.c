@@ -67,8 +67,7 @@ static void write_rules(Request *request, const SiteRuleList *list)
     FOR_EACH(rule, list, rules) {
         html(request->out, "<tr><td>%s<td>%s<td class=end>", rule->host,
              rule->kind == SITE_MUTED ? _("muted") : _("excluded"));
-        layout_button(request, href("/act", "do", "allow", "site", rule->host, NULL), _("Allow"),
-                      NULL);
+        layout_button(request, lift_rule_href(rule), _("Allow"), NULL);
     }
     html(request->out, "</table>");
 }

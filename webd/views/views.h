@@ -38,5 +38,5 @@ void operations_write(Request *request);
 /* Shows a secret that has just been made, this once. */
 bool secret_page(Request *request, const char *title, const char *advice, const char *secret);
 
-/* Puts a page into exactly these folders. */
-bool refile(Id page, const PageIds *folders, GError **error);
+/* The path to post that lifts this rule, and no other. */
+const char *lift_rule_href(const SiteRule *rule);

@@ -177,7 +177,7 @@ static char *host_as_typed(const char *text)
     return url_host(url);
 }
 
-RPC_HANDLER(doc_set_site_rule, SiteRule, Done)
+static bool change_rule(const Caller *caller, const SiteRule *args, bool lift, GError **error)
 {
     g_auto(Scope) scope = { .links_unwanted = true };
     g_autofree char *host = host_as_typed(args->host);
@@ -186,10 +186,21 @@ RPC_HANDLER(doc_set_site_rule, SiteRule, Done)
         return fail(error, STATUS_INVALID, _("there is no kind of rule %d"), args->kind);
     if (is_empty(host) || strlen(host) > HOST_MAX)
         return fail(error, STATUS_INVALID, _("a site is named by its host, such as example.org"));
-    if (!access_write(&scope, caller, error))
+    if (!access_write(&scope, caller, error) ||
+        !(lift ? site_rule_lift : site_rule_add)(&scope, host, args->kind, error))
         return false;
-    g_autoptr(GArray) entries = site_rule_set(&scope, host, args->kind, error);
+    g_autoptr(GArray) entries = site_entries(&scope, host, error);
 
     return entries && entries_edit(&scope, (Id *)entries->data, entries->len, NULL, NULL, error) &&
            access_commit(&scope, error);
+}
+
+RPC_HANDLER(doc_set_site_rule, SiteRule, Done)
+{
+    return change_rule(caller, args, args->kind == SITE_ALLOWED, error);
+}
+
+RPC_HANDLER(doc_lift_site_rule, SiteRule, Done)
+{
+    return change_rule(caller, args, true, error);
 }

@@ -2,8 +2,8 @@
 #include "common/base/utf8.h"
 #include "common/text/url.h"
 #include "webpagedbd/documents/access.h"
+#include "webpagedbd/documents/filing.h"
 #include "webpagedbd/documents/paging.h"
-#include "webpagedbd/store/clusters.h"
 #include "webpagedbd/store/dates.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/frontier.h"
@@ -96,7 +96,7 @@ RPC_HANDLER(doc_unkeep, PageIds, NodeList)
 
 ENTRY_EDIT(await_fetch)
 {
-    const char *hazard = url_hazard(entry->node.url);
+    const char *hazard = url_hazard_but_secret(entry->node.url);
 
     if (hazard)
         return fail(error, STATUS_INVALID, _("page %u is never fetched: %s"), entry->node.id,
@@ -108,8 +108,7 @@ ENTRY_EDIT(await_fetch)
         return fail(error, STATUS_INVALID,
                     _("page %u is excluded, with its folder or its site; lift that first"),
                     entry->node.id);
-    entry_want(entry);
-    entry->wanted = false; /* doc_refetch asks the frontier itself, to pass the lookup cache by */
+    entry_await_fetch(entry);
     return true;
 }
 
@@ -144,17 +143,25 @@ static bool edit_url(Entry *entry, const Scope *scope, const char *url, GError *
     return true;
 }
 
+static bool add_tags(Entry *entry, char *const *tags, size_t count, GError **error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!entry_add_tag(entry, tags[i], true))
+            return fail(error, STATUS_TOO_LARGE, _("a page has at most %d tags"), TAGS_MAX);
+    return true;
+}
+
 static bool edit_tags(Entry *entry, const EditArgs *args, GError **error)
 {
+    const Node *values = &args->values;
+
     while (args->fields & EDIT_TAGS && LEN(&entry->node, tags) > 0)
         entry_drop_tag(entry, VAL(&entry->node, tags)[0]);
-    FOR_EACH(tag, &args->values, tags) {
+    FOR_EACH(tag, values, tags)
         if (args->fields & EDIT_REMOVE_TAGS)
             entry_drop_tag(entry, *tag);
-        else if (args->fields & (EDIT_TAGS | EDIT_ADD_TAGS) && !entry_add_tag(entry, *tag, true))
-            return fail(error, STATUS_TOO_LARGE, _("a page has at most %d tags"), TAGS_MAX);
-    }
-    return true;
+    return !(args->fields & (EDIT_TAGS | EDIT_ADD_TAGS)) ||
+           add_tags(entry, VAL(values, tags), LEN(values, tags), error);
 }
 
 static bool edit_attributes(Entry *entry, const Node *values, GError **error)
@@ -189,7 +196,7 @@ ENTRY_EDIT(edit_fields)
            (!(args->fields & EDIT_URL) || edit_url(entry, scope, values->url, error));
 }
 
-RPC_HANDLER(doc_edit, EditArgs, NodeList)
+static bool check_edit(const EditArgs *args, GError **error)
 {
     unsigned tag_edits = args->fields & (EDIT_TAGS | EDIT_ADD_TAGS | EDIT_REMOVE_TAGS);
 
@@ -201,48 +208,49 @@ RPC_HANDLER(doc_edit, EditArgs, NodeList)
         return fail(error, STATUS_INVALID, _("only one page can be given a URL"));
     if (args->fields & EDIT_URL && is_empty(args->values.url))
         return fail(error, STATUS_INVALID, _("a page needs a URL"));
-    return edit_pages(caller, VAL(args, ids), LEN(args, ids), edit_fields, args, reply, error);
+    return true;
 }
 
-/* ---- Filing ---- */
-
-ENTRY_EDIT(refile)
+RPC_HANDLER(doc_edit, EditArgs, NodeList)
 {
-    const FileArgs *args = data;
-    Node *node = &entry->node;
-    Placement placement = { args->to, node->score };
-
-    entry->touched = true;
-    entry->edited |= EDITED_FILED;
-    for (u_int i = LEN(node, placements); i-- > 0;) {
-        Placement old = VAL(node, placements)[i];
-
-        if (old.cluster != args->to && (args->from_all || old.cluster == args->from)) {
-            placement.fingerprint = old.fingerprint;
-            entry_unplace(entry, old.cluster);
-        }
-    }
-    return entry_place(entry, placement, true) ||
-           fail(error, STATUS_TOO_LARGE, _("a page is in at most %d folders"), FILINGS_MAX);
+    return check_edit(args, error) &&
+           edit_pages(caller, VAL(args, ids), LEN(args, ids), edit_fields, args, reply, error);
 }
 
-static bool is_top_or_own(const Scope *scope, Id id, GError **error)
+typedef struct {
+    const UpdateArgs *args;
+    Refiling refiling;
+} Update;
+
+ENTRY_EDIT(apply_update)
 {
-    g_auto(Cluster) cluster = { 0 };
+    const Update *update = data;
+    const UpdateArgs *args = update->args;
 
-    return !id || cluster_get(scope, id, &cluster, error);
+    if (!edit_fields(entry, scope, &args->edit, error))
+        return false;
+    FOR_EACH(tag, args, removed_tags)
+        entry_drop_tag(entry, *tag);
+    return add_tags(entry, VAL(args, added_tags), LEN(args, added_tags), error) &&
+           (LEN(args, left) + LEN(args, entered) == 0 ||
+            entry_refile(entry, scope, &update->refiling, error));
 }
 
-RPC_HANDLER(doc_file, FileArgs, NodeList)
+RPC_HANDLER(doc_update, UpdateArgs, NodeList)
 {
     g_auto(Scope) scope = { 0 };
+    const EditArgs *edit = &args->edit;
+    Id entered[FILINGS_MAX];
+    const Update update = { args,
+                            { .left = VAL(args, left),
+                              .left_count = LEN(args, left),
+                              .entered = entered,
+                              .entered_count = LEN(args, entered) } };
 
-    if (!args->from && !args->to && !args->from_all)
-        return fail(error, STATUS_INVALID, _("name a folder to move from, or one to move to"));
-    return access_write(&scope, caller, error) && is_top_or_own(&scope, args->from, error) &&
-           is_top_or_own(&scope, args->to, error) &&
-           entries_edit(&scope, VAL(args, ids), LEN(args, ids), refile, args, error) &&
-           reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error) &&
+    return check_edit(edit, error) && access_write(&scope, caller, error) &&
+           clusters_named(&scope, VAL(args, entered), LEN(args, entered), entered, error) &&
+           entries_edit(&scope, VAL(edit, ids), LEN(edit, ids), apply_update, &update, error) &&
+           reply_with_nodes(&scope, VAL(edit, ids), LEN(edit, ids), reply, error) &&
            access_commit(&scope, error);
 }
 

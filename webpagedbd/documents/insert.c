@@ -111,7 +111,8 @@ static void choose_fetching(const Insertion *insertion, Item *item)
 
     item->upload =
         LEN(&item->draft->body, bytes) > 0 && !(insertion->import && entry->node.content.snapshot);
-    if (!insertion->args->no_fetch && entry_is_held(entry))
+    if (!insertion->args->no_fetch && !(item->draft->node.state & FLAG_HELD) &&
+        entry_is_held(entry))
         entry_want(entry);
     if (insertion->args->no_fetch && item->result->outcome == INSERT_ADDED)
         entry_hold(entry);
@@ -140,7 +141,10 @@ static bool merge(Insertion *insertion, Item *item, GError **error)
     if (item->result->outcome == INSERT_ADDED)
         entry_begin(entry, &item->draft->node, now);
     item->entry = entry;
-    entry_merge(entry, item->draft, insertion->args->mode, now);
+    if (!entry_merge(entry, item->draft, insertion->args->mode, now)) {
+        item->result->outcome = INSERT_SKIPPED;
+        item->result->why = g_strdup(N_("its note does not fit beside the page's other notes"));
+    }
     choose_fetching(insertion, item);
     return file(insertion, item, error);
 }
@@ -182,6 +186,7 @@ static bool upload(Scope *scope, const Item *item, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
+    g_free(item->result->why);
     item->result->why = utf8_clip(cause->message, LABEL_MAX);
     scope->links_added = true;
     return node->state != STATE_PENDING ||
@@ -197,7 +202,8 @@ static bool finish(Scope *scope, const Item *item, GError **error)
     item->result->id = node->id;
     if (item->upload)
         return upload(scope, item, error);
-    if (node->state == STATE_SKIPPED)
+    if (!item->result->why &&
+        (node->state == STATE_SKIPPED || (node->state == STATE_BLOCKED && url_hazard(node->url))))
         item->result->why = utf8_clip(node->problem, LABEL_MAX);
     return true;
 }

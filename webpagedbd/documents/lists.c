@@ -1,6 +1,7 @@
 /* The procedures that read pages. Each asks for one row more than it gives, to learn of `next`. */
 #include "webpagedbd/documents/access.h"
 #include "webpagedbd/documents/paging.h"
+#include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/nodes.h"
 
 enum { BY_CHANGE = 'x', BY_FINGERPRINT = 'y' };
@@ -19,6 +20,13 @@ RPC_HANDLER(doc_get_many, PageIds, NodeList)
 
     return access_read(&scope, caller, error) &&
            reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error);
+}
+
+RPC_HANDLER(doc_flags, PageIds, FlagList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) && entries_list_flags(&scope, args, reply, error);
 }
 
 RPC_HANDLER(doc_random, Nothing, NodeReply)
@@ -56,12 +64,13 @@ static bool reply_with_list(const Scope *scope, ListQuery query, const Paging *p
     return positions && reply_with_page(scope, positions, limit, list, false, reply, error);
 }
 
-RPC_HANDLER(doc_list, ListArgs, NodeList)
+static bool answer_list(const Caller *caller, const ListArgs *args, unsigned fingerprint,
+                        NodeList *reply, GError **error)
 {
     g_auto(Scope) scope = { 0 };
     const Filter *filter = &args->filter;
-    ListQuery query = { *filter, .order = args->order, .descending = args->descending,
-                        .skip = args->skip };
+    ListQuery query = { *filter, .fingerprint = fingerprint, .order = args->order,
+                        .descending = args->descending, .skip = args->skip };
 
     if ((unsigned)filter->selection > SELECT_TRASH || (unsigned)args->order > ORDER_HITTAGE ||
         (unsigned)filter->unread > WITHOUT || (unsigned)filter->archived > WITHOUT)
@@ -69,6 +78,18 @@ RPC_HANDLER(doc_list, ListArgs, NodeList)
     return (filter->selection == SELECT_FINDS ? access_read_finds : access_read)(&scope, caller,
                                                                                  error) &&
            reply_with_list(&scope, query, &args->paging, args->count, reply, error);
+}
+
+RPC_HANDLER(doc_list, ListArgs, NodeList)
+{
+    return answer_list(caller, args, 0, reply, error);
+}
+
+RPC_HANDLER(doc_list_placed, PlacedArgs, NodeList)
+{
+    if (!args->fingerprint)
+        return fail(error, STATUS_INVALID, _("fingerprints are numbered from 1"));
+    return answer_list(caller, &args->list, args->fingerprint, reply, error);
 }
 
 RPC_HANDLER(doc_favorites, ClusterPaging, NodeList)

@@ -1,6 +1,7 @@
 #include "webpagedbd/documents/merge.h"
 
 #include "common/base/utf8.h"
+#include "webpagedbd/documents/notes.h"
 #include "webpagedbd/store/dates.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ const char *draft_fault(const Draft *draft)
 
 bool entry_was_removed(const Entry *entry)
 {
-    return entry->node.deleted &&
+    return entry->node.deleted && !(entry->edited & EDITED_MUTED) &&
            (entry->node.kind == NODE_BOOKMARK || entry->touched || entry->node.dismissed);
 }
 
@@ -32,6 +33,7 @@ void entry_begin(Entry *entry, const Node *draft, Instant now)
     Node *node = &entry->node;
     bool bookmark = draft->kind == NODE_BOOKMARK;
 
+    entry->edited = 0;
     entry_set_url(entry, draft->url);
     entry->purged = false;
     node->kind = draft->kind;
@@ -42,16 +44,30 @@ void entry_begin(Entry *entry, const Node *draft, Instant now)
     node->added = date_or(draft->added, now, now);
     node->bookmarked = bookmark ? date_or(draft->bookmarked, node->added, now) : 0;
     node->deleted = draft->deleted || draft->dismissed ? date_or(draft->deleted, now, now) : 0;
-    entry->touched = node->kept || node->deleted || draft->hittage > 0;
-    entry->edited = draft->hittage == 1 ? EDITED_FILED : 0; /* nothing else gives just 1 */
+    entry->touched = node->kept || node->deleted;
+    entry_take_flags(entry, draft->state);
     Reason_clear(&node->reason);
     XDR_COPY(Reason, &node->reason, &draft->reason);
 }
 
-static void merge_text(char **own, const char *offered, bool replace, bool edited)
+/* A saved note is the user's own word on the page, to which no import adds. */
+static bool merge_note(Entry *entry, const char *offered, bool save)
 {
-    if (!is_empty(offered) && (replace || (is_empty(*own) && !edited)))
-        text_replace(own, offered);
+    if (is_empty(offered))
+        return true;
+    if (!save)
+        return entry->edited & EDIT_NOTE || note_add(&entry->node.note, offered);
+    text_replace(&entry->node.note, offered);
+    entry->edited |= EDIT_NOTE;
+    return true;
+}
+
+static bool names_folder(const Draft *draft)
+{
+    FOR_EACH(filing, draft, filings)
+        if (LEN(&filing->path, names) > 0)
+            return true;
+    return false;
 }
 
 /* The user has a bookmark of what Fossick found: their spelling and their folders prevail. */
@@ -59,7 +75,7 @@ static void adopt_find(Entry *entry, const Draft *draft, Instant now)
 {
     entry_keep(entry, date_or(draft->node.added, now, now));
     entry_set_url(entry, draft->node.url);
-    if (LEN(draft, filings) > 0 && entry->left_clusters->len == 0)
+    if (names_folder(draft) && entry->left_clusters->len == 0)
         LEN(&entry->node, placements) = 0;
 }
 
@@ -75,7 +91,7 @@ static void merge_date(Node *node, Instant offered, Instant now)
     node->added = added;
 }
 
-void entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
+bool entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
 {
     const Node *offered = &draft->node;
     Node *node = &entry->node;
@@ -89,8 +105,8 @@ void entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
     }
     if (!node->id)
         merge_date(node, offered->added, now);
-    merge_text(&node->title, offered->title, save, edited & EDIT_TITLE);
-    merge_text(&node->note, offered->note, save, edited & EDIT_NOTE);
+    if (!is_empty(offered->title) && (save || (is_empty(node->title) && !(edited & EDIT_TITLE))))
+        text_replace(&node->title, offered->title);
     node->unread |= offered->unread && !(edited & EDIT_UNREAD);
     node->archived |= offered->archived && !(edited & EDIT_ARCHIVED);
     FOR_EACH(tag, offered, tags)
@@ -100,4 +116,5 @@ void entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
             entry_set_attribute(entry, attribute, save);
     /* The purger takes untouched finds, and must not take the user's words with them. */
     entry->touched |= !is_empty(offered->note) || LEN(offered, tags) > 0 || LEN(draft, visits) > 0;
+    return merge_note(entry, offered->note, save);
 }

@@ -3,6 +3,7 @@
 #include "common/base/key.h"
 #include "common/base/metrics.h"
 #include "common/base/utf8.h"
+#include "common/text/alphabet.h"
 #include "common/text/page.h"
 #include "webpagedbd/index/entry-words.h"
 #include "webpagedbd/store/nodes.h"
@@ -65,7 +66,6 @@ Index *index_open(const char *path, GError **error)
 static void forget_names(Details *details)
 {
     g_clear_pointer(&details->label, g_free);
-    g_clear_pointer(&details->title, g_free);
     g_clear_pointer(&details->tags, g_strfreev);
     g_clear_pointer(&details->clusters, g_free);
 }
@@ -163,23 +163,13 @@ static uint32_t host_number(Index *index, const char *host)
     return index->hosts->len - 1;
 }
 
-static double start_of(const char *title)
-{
-    uint64_t key = 0;
-
-    for (int i = 0; i < 6; i++)
-        key = key << 8 | (guchar)(*title ? *title++ : 0);
-    return (double)key;
-}
-
 static void set_details(Details *details, const Source *source)
 {
     const char *shown = *source->title ? source->title : source->page_title;
 
     forget_names(details);
     details->label = utf8_clip(*shown ? shown : source->url, LABEL_BYTES);
-    details->title = name_fold(details->label);
-    details->title_start = start_of(details->title);
+    details->title_start = (double)alphabet_rank(details->label);
     details->tags = source->tag_count ? g_new0(char *, source->tag_count + 1) : NULL;
     for (u_int i = 0; i < source->tag_count; i++)
         details->tags[i] = name_fold(source->tags[i]);
@@ -207,7 +197,6 @@ static void set_facts(Index *index, uint32_t slot, const Source *source)
     facts->images = source->images;
     facts->hittage = source->hittage;
     facts->kind = source->kind;
-    facts->state = source->state;
     facts->has_copy = source->snapshot != 0;
     facts->troubled = source->troubled;
     facts->unread = source->unread;

@@ -25,17 +25,16 @@ typedef struct {
     uint32_t host; /* its place in the index's `hosts` */
     unsigned size, images;
     int hittage;
-    uint8_t kind, state;
+    uint8_t kind;
     bool has_copy, troubled, unread, archived;
 } Facts;
 
 /* And the rest of what is known of it. */
 typedef struct {
     char *label;        /* the start of the title that people see */
-    char *title;        /* these two as name_fold gives them */
-    char **tags;        /* NULL for none */
+    char **tags;        /* as name_fold gives them; NULL for none */
     Id *clusters;       /* ends with 0; NULL unless there are several */
-    double title_start; /* orders as strcmp does, as far as the bytes that fit it go */
+    double title_start; /* the label's alphabet_rank */
     Instant changed, modified;
     uint64_t sketch;
     uint32_t same_band[SKETCH_BANDS]; /* 1 + an earlier slot whose sketch has these same bits */

@@ -130,7 +130,7 @@ static bool has_property(const Index *index, uint32_t slot, Property property)
     case IS_FIND:
         return facts->kind == NODE_FIND;
     case IS_DEAD:
-        return facts->state == STATE_DEAD;
+        return facts->troubled;
     case IS_UNREAD:
         return facts->unread;
     case IS_ARCHIVED:
@@ -217,7 +217,7 @@ static bool passes(const Index *index, uint32_t slot, const Filter *filter, GHas
     return is_selected(index, slot, filter->selection) && allows(filter->unread, facts->unread) &&
            allows(filter->archived, facts->archived) &&
            (!filter->added_since || facts->added >= filter->added_since) &&
-           (!filter->changed_since || index->details[slot].changed >= filter->changed_since) &&
+           (!filter->changed_since || index->details[slot].changed > filter->changed_since) &&
            (!clusters || index_is_in(index, slot, clusters)) && (!tag || has_tag(index, slot, tag));
 }
 

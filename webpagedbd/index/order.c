@@ -1,5 +1,7 @@
 #include "webpagedbd/index/order.h"
 
+#include "common/text/alphabet.h"
+
 static double key_in(const Index *index, uint32_t slot, Order order)
 {
     const Details *details = &index->details[slot];
@@ -31,7 +33,7 @@ static int by_title(const void *a, const void *b, void *data)
     const HitOrder *order = data;
     const Details *details = order->index->details;
     const Hit *first = order->descending ? b : a, *second = order->descending ? a : b;
-    int sign = strcmp(details[first->slot].title, details[second->slot].title);
+    int sign = alphabet_compare(details[first->slot].label, details[second->slot].label);
 
     return sign ? sign : (int)first->id - (int)second->id;
 }

@@ -14,7 +14,7 @@
 
 #define SOURCE_COLUMNS                                                                             \
     "e.id, e.change, e.url, e.host, e.title, " NOTE_AND_DESCRIPTION ", e.tags,"                    \
-    " ARRAY(SELECT cluster FROM placements WHERE entry = e.id), e.kind, e.state, e.hittage,"       \
+    " ARRAY(SELECT cluster FROM placements WHERE entry = e.id), e.kind, e.hittage,"                \
     " e.class & 32 <> 0, e.unread, e.archived, e.deleted IS NOT NULL, e.purged, e.added,"          \
     " e.modified, e.score, s.* "
 
@@ -77,7 +77,6 @@ static void read_source(Rows *rows, Source *source)
     source->tags = rows_texts(rows, &source->tag_count);
     source->clusters = rows_ids(rows, &source->cluster_count);
     source->kind = rows_int(rows);
-    source->state = rows_int(rows);
     source->hittage = rows_int(rows);
     source->troubled = rows_int(rows);
     source->unread = rows_int(rows);

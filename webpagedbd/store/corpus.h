@@ -22,7 +22,7 @@ typedef struct {
     char **tags;
     Id *clusters;
     u_int tag_count, cluster_count;
-    int kind, state, hittage;
+    int kind, hittage;
     bool troubled, unread, archived, deleted, purged;
     Instant added, modified;
     float score;

@@ -6,6 +6,7 @@
 #include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/nodes.h"
+#include "webpagedbd/store/tags.h"
 
 /* ---- Loading ---- */
 
@@ -37,6 +38,7 @@ static Entry *read_entry(Rows *rows)
     for (u_int i = 0; i < tag_count; i++)
         g_ptr_array_add(entry->dropped_tags, tags[i]);
     g_array_append_vals(entry->left_clusters, clusters, cluster_count);
+    entry->saved_history = entry_history_bytes(entry);
 
     /* The history itself has the last word, so saving an entry brings its totals up to date. */
     entry->node.visits = rows_int(rows);
@@ -95,6 +97,27 @@ static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GE
     return entries && has_all(entries, ids, count, error) ? g_steal_pointer(&entries) : NULL;
 }
 
+bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error)
+{
+    g_autoptr(Rows) rows = db_query(
+        scope->db, error,
+        "SELECT e.id, e.kind, e.state, e.touched, e.edited FROM unnest($2::int[]) asked (id),"
+        " " ENTRY_ASKED " WHERE e.space = $1 AND NOT e.purged ORDER BY 1",
+        db_int(scope->space), db_ids(VAL(ids, ids), LEN(ids, ids)));
+
+    while (rows && rows_next(rows)) {
+        Entry entry = { .node.id = rows_int(rows) };
+
+        entry.node.kind = rows_int(rows);
+        entry.node.state = rows_int(rows);
+        entry.touched = rows_int(rows);
+        entry.edited = rows_int(rows);
+        if (entry_flags(&entry))
+            *APPEND(list, pages) = (PageFlags){ entry.node.id, entry_flags(&entry) };
+    }
+    return rows != NULL;
+}
+
 /* ---- Saving ---- */
 
 /* What an edit may change, by name and as taken from a row `r` of SAVED_ROWS. */
@@ -103,7 +126,8 @@ static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GE
     " unread, archived, kept, dismissed, excluded, touched, unfiled, added, bookmarked, visited,"  \
     " deleted, hittage, visits, score, edited, dropped_tags, left_clusters"
 #define SAVED_VALUES                                                                               \
-    "$2::bigint, r.identity, r.resource, r.url, r.host, r.title, r.note, r.tags::text[],"          \
+    "CASE WHEN r.unseen THEN (SELECT change FROM entries WHERE id = r.id) ELSE $2::bigint END,"    \
+    " r.identity, r.resource, r.url, r.host, r.title, r.note, r.tags::text[],"                     \
     " r.attributes::text[], r.kind, r.state, r.problem, r.unread, r.archived, r.kept,"             \
     " r.dismissed, r.excluded, r.touched, r.unfiled, r.added, r.bookmarked, r.visited, r.deleted," \
     " r.hittage, r.visits, r.score, r.edited, r.dropped_tags::text[], r.left_clusters::int[]"
@@ -113,12 +137,14 @@ static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GE
     " $18::bool[], $19::bool[], $20::bool[], $21::bool[], $22::bool[], $23::timestamptz[],"        \
     " $24::timestamptz[], $25::timestamptz[], $26::timestamptz[], $27::int[], $28::int[],"         \
     " $29::real[], $30::int[], $31::text[], $32::text[], $33::text[], $34::int[], $35::text[],"    \
-    " $36::uuid[]) r (id, identity, resource, url, host, title, note, tags, attributes, kind,"     \
+    " $36::uuid[], $37::bool[])"                                                                   \
+    " r (id, identity, resource, url, host, title, note, tags, attributes, kind,"                  \
     " state, problem, unread, archived, kept, dismissed, excluded, touched, unfiled, added,"       \
     " bookmarked, visited, deleted, hittage, visits, score, edited, dropped_tags, left_clusters,"  \
-    " reason_words, nearest, seed, seed_key)"
+    " reason_words, nearest, seed, seed_key, unseen)"
 
-static void add_row(DbBatch *batch, const Entry *entry)
+/* A row that is `unseen` differs in nothing that clients see, and keeps its place in the feed. */
+static void add_row(DbBatch *batch, const Entry *entry, bool unseen)
 {
     G_STATIC_ASSERT(sizeof(Attribute) == 2 * sizeof(char *));
     const Node *node = &entry->node;
@@ -137,7 +163,8 @@ static void add_row(DbBatch *batch, const Entry *entry)
         db_texts(entry->dropped_tags->pdata, entry->dropped_tags->len),
         db_ids(entry->left_clusters->data, entry->left_clusters->len),
         db_texts(VAL(reason, words), LEN(reason, words)), db_optional(reason->nearest),
-        db_text(reason->seed), is_empty(reason->seed) ? db_null() : db_key(url_key(reason->seed)));
+        db_text(reason->seed), is_empty(reason->seed) ? db_null() : db_key(url_key(reason->seed)),
+        db_int(unseen));
 }
 
 /* `waiting` maps each row's identity to its Entry. */
@@ -196,10 +223,13 @@ static bool save_rows(const Scope *scope, GPtrArray *entries, GError **error)
         Entry *entry = entries->pdata[i];
 
         if (!entry->node.id) {
-            add_row(added, entry);
+            add_row(added, entry, false);
             g_hash_table_insert(waiting, &entry->identity, entry);
-        } else if (!entry->purged && differs(entry->saved_node, entry_node_bytes(entry))) {
-            add_row(changed, entry);
+        } else if (!entry->purged) {
+            bool seen = differs(entry->saved_node, entry_node_bytes(entry));
+
+            if (seen || differs(entry->saved_history, entry_history_bytes(entry)))
+                add_row(changed, entry, !seen);
         }
     }
     return insert_rows(scope, added, waiting, error) && update_rows(scope, changed, error);
@@ -257,7 +287,7 @@ bool entries_save(Scope *scope, GPtrArray *entries, GError **error)
 {
     g_auto(Rules) rules = { 0 };
 
-    if (!rules_load(scope, &rules, error))
+    if (!rules_load(scope, &rules, error) || !tags_respell(scope, entries, error))
         return false;
     for (guint i = 0; i < entries->len; i++)
         entry_settle(entries->pdata[i], &rules, scope->change);

@@ -9,6 +9,9 @@ GPtrArray *entries_new(void);
 /* Those of the space, marks too, that have one of the batch's rows: resource, identity. */
 GPtrArray *entries_load_by_url(const Scope *scope, const DbBatch *keys, GError **error);
 
+/* This one only reads, and passes over the ids that the space lacks. */
+bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error);
+
 /* Settles them, writes those that are new or differ from what was loaded, and tells the
  * frontier. New ones get their ids. An array is saved only once. */
 bool entries_save(Scope *scope, GPtrArray *entries, GError **error);

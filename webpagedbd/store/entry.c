@@ -2,11 +2,8 @@
 
 #include "common/base/key.h"
 #include "common/base/utf8.h"
+#include "common/text/tag.h"
 #include "common/text/url.h"
-
-/* These two are stored, and tell why an entry was skipped; so they are never translated. */
-#define PROBLEM_HELD "stored without fetching"
-#define PROBLEM_EXCLUDED "its site or folder is excluded"
 
 /* Adds to an array of any origin, which APPEND cannot. */
 #define PUSH(node, field, element)                                                                 \
@@ -32,6 +29,8 @@ void entry_free(Entry *entry)
     g_array_unref(entry->left_clusters);
     g_bytes_unref(entry->saved_node);
     g_bytes_unref(entry->saved_placements);
+    g_bytes_unref(entry->saved_history);
+    g_clear_pointer(&entry->tag_keys, g_hash_table_unref);
     g_free(entry);
 }
 
@@ -46,6 +45,41 @@ GBytes *entry_placement_bytes(const Entry *entry)
                        LEN(&entry->node, placements) * sizeof(Placement));
 }
 
+GBytes *entry_history_bytes(const Entry *entry)
+{
+    const unsigned numbers[] = { entry->touched, entry->edited, entry->left_clusters->len };
+    GString *bytes = g_string_new_len((const char *)numbers, sizeof numbers);
+
+    g_string_append_len(bytes, entry->left_clusters->data,
+                        (gssize)(entry->left_clusters->len * sizeof(Id)));
+    for (guint i = 0; i < entry->dropped_tags->len; i++)
+        g_string_append_c(g_string_append(bytes, entry->dropped_tags->pdata[i]), '\0');
+    return g_string_free_to_bytes(bytes);
+}
+
+unsigned entry_flags(const Entry *entry)
+{
+    unsigned of_find = (entry->edited & EDITED_FILED ? FLAG_FILED : 0) |
+                       (entry->touched ? FLAG_TOUCHED : 0) |
+                       (entry->edited & EDITED_MUTED ? FLAG_MUTED : 0);
+
+    return (entry->node.kind == NODE_FIND ? of_find : 0) | (entry_is_held(entry) ? FLAG_HELD : 0);
+}
+
+void entry_take_flags(Entry *entry, unsigned flags)
+{
+    if (flags & FLAG_HELD)
+        entry_hold(entry);
+    if (entry->node.kind != NODE_FIND)
+        return;
+    if (flags & FLAG_MUTED && entry->node.deleted && !entry->node.dismissed) {
+        entry->edited |= EDITED_MUTED;
+        entry->touched = false;
+    }
+    entry->edited |= flags & FLAG_FILED ? EDITED_FILED : 0;
+    entry->touched |= (flags & (FLAG_FILED | FLAG_TOUCHED)) != 0;
+}
+
 void text_replace(char **text, const char *with)
 {
     g_free(*text);
@@ -54,13 +88,24 @@ void text_replace(char **text, const char *with)
 
 static void set_state(Entry *entry, NodeState state, const char *problem)
 {
+    entry->edited &= ~EDITED_HELD;
     entry->node.state = state;
     text_replace(&entry->node.problem, problem);
 }
 
-static bool is_skipped_as(const Entry *entry, const char *problem)
+/* The state of a page that has yet to be fetched from `url`, whose url_hazard is given. */
+static void set_unfetched(Entry *entry, const char *url, const char *hazard)
 {
-    return entry->node.state == STATE_SKIPPED && g_strcmp0(entry->node.problem, problem) == 0;
+    if (!hazard)
+        set_state(entry, STATE_PENDING, NULL);
+    else if (!url_is_web(url))
+        set_state(entry, STATE_SKIPPED, hazard);
+    else if (url_hazard_but_secret(url))
+        set_state(entry, STATE_BLOCKED, url_hazard_but_secret(url));
+    else
+        set_state(
+            entry, STATE_BLOCKED,
+            N_("its address holds a secret; Retry, or `fossick retry`, fetches it all the same"));
 }
 
 void entry_want(Entry *entry)
@@ -69,19 +114,28 @@ void entry_want(Entry *entry)
 
     entry->wanted = !hazard;
     if (!entry->node.content.snapshot)
-        set_state(entry, hazard ? STATE_SKIPPED : STATE_PENDING, hazard);
+        set_unfetched(entry, entry->node.url, hazard);
+}
+
+void entry_await_fetch(Entry *entry)
+{
+    if (!entry->node.content.snapshot)
+        set_state(entry, STATE_PENDING, NULL);
 }
 
 void entry_hold(Entry *entry)
 {
-    if (entry->node.state == STATE_PENDING)
-        set_state(entry, STATE_SKIPPED, PROBLEM_HELD);
+    if (entry->node.state == STATE_PENDING) {
+        set_state(entry, STATE_SKIPPED, N_("stored without fetching"));
+        entry->edited |= EDITED_HELD;
+    }
     entry->wanted = false;
 }
 
+/* An upload, or the fetch of a page with the same resource, ends it by changing the state. */
 bool entry_is_held(const Entry *entry)
 {
-    return is_skipped_as(entry, PROBLEM_HELD);
+    return entry->edited & EDITED_HELD && entry->node.state == STATE_SKIPPED;
 }
 
 void entry_set_url(Entry *entry, const char *url)
@@ -94,7 +148,7 @@ void entry_set_url(Entry *entry, const char *url)
     if (elsewhere && entry->node.content.snapshot)
         entry->edited |= EDITED_AWAY;
     if (hazard || entry->purged || elsewhere || !entry->node.content.snapshot) {
-        set_state(entry, hazard ? STATE_SKIPPED : STATE_PENDING, hazard);
+        set_unfetched(entry, url, hazard);
         entry->wanted = !hazard;
     }
     text_replace(&entry->node.url, url);
@@ -104,38 +158,59 @@ void entry_set_url(Entry *entry, const char *url)
     entry->host = utf8_clip(host, LABEL_MAX);
 }
 
-static char **find_tag(const Entry *entry, const char *tag)
+static const char *key_of_tag(Entry *entry, const char *tag)
 {
-    FOR_EACH(own, &entry->node, tags)
-        if (g_str_equal(*own, tag))
-            return own;
+    if (g_str_is_ascii(tag))
+        return tag;
+    if (!entry->tag_keys)
+        entry->tag_keys = g_hash_table_new_full(text_hash, g_str_equal, g_free, g_free);
+    if (!g_hash_table_contains(entry->tag_keys, tag))
+        g_hash_table_insert(entry->tag_keys, g_strdup(tag), tag_key(tag));
+    return g_hash_table_lookup(entry->tag_keys, tag);
+}
+
+static char **find_tag(Entry *entry, char **tags, size_t count, const char *tag)
+{
+    const char *key = count ? key_of_tag(entry, tag) : NULL;
+
+    for (size_t i = 0; i < count; i++)
+        if (g_ascii_strcasecmp(key_of_tag(entry, tags[i]), key) == 0)
+            return tags + i;
     return NULL;
+}
+
+static char **find_own_tag(Entry *entry, const char *tag)
+{
+    return find_tag(entry, VAL(&entry->node, tags), LEN(&entry->node, tags), tag);
 }
 
 bool entry_add_tag(Entry *entry, const char *tag, bool insist)
 {
     g_autofree char *name = g_strstrip(g_strdup(tag));
-    guint at;
+    char **all_dropped = (char **)entry->dropped_tags->pdata;
 
-    if (!*name || find_tag(entry, name))
+    if (!*name || find_own_tag(entry, name))
         return true;
-    if (g_ptr_array_find_with_equal_func(entry->dropped_tags, name, g_str_equal, &at)) {
-        if (!insist)
-            return true;
-        g_ptr_array_remove_index(entry->dropped_tags, at);
-    }
+
+    char **dropped = find_tag(entry, all_dropped, entry->dropped_tags->len, name);
+
+    if (dropped && !insist)
+        return true;
+    if (dropped)
+        g_ptr_array_remove_index(entry->dropped_tags, dropped - all_dropped);
     if (LEN(&entry->node, tags) == TAGS_MAX)
         return false;
     char *added = g_steal_pointer(&name);
 
     PUSH(&entry->node, tags, added);
+    entry->gained_tags = true;
     return true;
 }
 
 void entry_drop_tag(Entry *entry, const char *tag)
 {
     g_autofree char *name = g_strstrip(g_strdup(tag));
-    char **own = find_tag(entry, name);
+    char **own = find_own_tag(entry, name);
 
     if (!own)
         return;
@@ -211,8 +286,11 @@ static void want_again(Entry *entry)
 {
     const Node *node = &entry->node;
 
-    entry->wanted |= node->state == STATE_PENDING ||
-                     (node->kind == NODE_BOOKMARK && node->state != STATE_SKIPPED);
+    if (node->state == STATE_PENDING && url_hazard(node->url))
+        entry_want(entry); /* the fetch that the user asked for has lapsed */
+    else
+        entry->wanted |= node->state == STATE_PENDING ||
+                         (node->kind == NODE_BOOKMARK && node->state != STATE_SKIPPED);
 }
 
 void entry_trash(Entry *entry, Instant now)
@@ -269,22 +347,22 @@ static void settle_exclusion(Entry *entry, const Rules *rules)
     if (node->excluded) {
         entry->unwanted |= !was_excluded && node->id;
         if (node->state == STATE_PENDING)
-            set_state(entry, STATE_SKIPPED, PROBLEM_EXCLUDED);
+            set_state(entry, STATE_SKIPPED, N_("its site or folder is excluded"));
     } else if (was_excluded) {
-        if (is_skipped_as(entry, PROBLEM_EXCLUDED))
-            set_state(entry, STATE_PENDING, NULL);
+        if (node->state == STATE_SKIPPED && !entry_is_held(entry))
+            entry_want(entry);
         want_again(entry);
     }
 }
 
 static void settle_muting(Entry *entry, const Rules *rules, Instant now)
 {
-    if (entry->node.kind != NODE_FIND || entry->touched)
+    if (entry->node.kind != NODE_FIND)
         return;
     if (!rules_cover(rules, entry->host, SITE_MUTED)) {
         if (entry->edited & EDITED_MUTED)
             entry_restore(entry);
-    } else if (!entry->node.deleted) {
+    } else if (!entry->node.deleted && !entry->touched) {
         entry_trash(entry, now);
         entry->edited |= EDITED_MUTED;
     }

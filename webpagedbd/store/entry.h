@@ -10,6 +10,7 @@ enum {
     EDITED_MUTED = 1 << 18,  /* in the trash only because its site is muted */
     EDITED_FILED = 1 << 19,  /* the user has chosen its folders */
     EDITED_AWAY = 1 << 20,   /* its copy is still that of a former URL */
+    EDITED_HELD = 1 << 21,   /* skipped because it was stored with no_fetch */
 };
 
 /* How much of one visit counts towards hittage: a tab left open is not being read. */
@@ -28,7 +29,10 @@ typedef struct {
 
     bool wanted;   /* saving it has it fetched */
     bool unwanted; /* saving it drops the links that wait for it */
-    GBytes *saved_node, *saved_placements;
+    GBytes *saved_node, *saved_placements, *saved_history;
+
+    bool gained_tags;     /* which may not be spelt as the space spells them */
+    GHashTable *tag_keys; /* a memo of tag_key, for tags beyond ASCII; may be NULL */
 } Entry;
 
 Entry *entry_new(void);
@@ -37,6 +41,12 @@ void entry_free(Entry *entry);
 /* What saving would write, and so a way to tell that nothing has changed. */
 GBytes *entry_node_bytes(const Entry *entry);
 GBytes *entry_placement_bytes(const Entry *entry);
+/* What the user has done to it, which clients do not see. */
+GBytes *entry_history_bytes(const Entry *entry);
+
+/* The FLAG_ bits of document.x. Taking them is for a new entry. */
+unsigned entry_flags(const Entry *entry);
+void entry_take_flags(Entry *entry, unsigned flags);
 
 void text_replace(char **text, const char *with);
 
@@ -44,12 +54,15 @@ void text_replace(char **text, const char *with);
 void entry_set_url(Entry *entry, const char *url);
 /* Has it fetched, unless that is hazardous. */
 void entry_want(Entry *entry);
+/* Shows that it waits for a fetch, which the caller arranges. */
+void entry_await_fetch(Entry *entry);
 /* Stores it unfetched, until it is wanted. */
 void entry_hold(Entry *entry);
 bool entry_is_held(const Entry *entry);
 
-/* Tags lose their surrounding white space, and empty ones are ignored. Adding is false where
- * there is no room. Unless `insist`, what the user has dropped or left is not added. */
+/* Tags lose their surrounding white space, empty ones are ignored, and any spelling will do.
+ * Adding is false where there is no room. Unless `insist`, what the user has dropped or left is not
+ * added. */
 bool entry_add_tag(Entry *entry, const char *tag, bool insist);
 void entry_drop_tag(Entry *entry, const char *tag);
 bool entry_place(Entry *entry, Placement placement, bool insist);

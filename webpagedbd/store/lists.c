@@ -10,6 +10,7 @@
 #include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/clusters.h"
 #include "webpagedbd/store/nodes.h"
+#include "webpagedbd/store/tags.h"
 
 enum { RANDOM_GUESSES = 64, FEW_RECENT = 2000, TAG_LIST_BYTES = 24 << 20 };
 
@@ -27,7 +28,7 @@ static const struct {
     [ORDER_ADDED] = { "e.added", KEY_INT },
     [ORDER_CHANGED] = { "e.change", KEY_INT },
     [ORDER_MODIFIED] = { "coalesce(e.modified, 'epoch')", KEY_INT, true },
-    [ORDER_TITLE] = { "title_key(e.title, e.page_title, e.url) COLLATE \"C\"", KEY_TEXT },
+    [ORDER_TITLE] = { "title_key(e.title, e.page_title, e.url) COLLATE \"und-x-icu\"", KEY_TEXT },
     [ORDER_SCORE] = { "e.score", KEY_REAL },
     [ORDER_HITTAGE] = { "e.hittage", KEY_INT, true },
 };
@@ -328,6 +329,14 @@ static Rows *run_by_date(const Scope *scope, const Filter *filter, unsigned limi
                                                   : NULL;
 }
 
+static void confine_plan(Plan *plan, const GArray *entries)
+{
+    plan->source = FROM_IDS;
+    g_array_append_vals(g_array_set_size(plan->gather, 0), entries->data, entries->len);
+    g_array_set_size(plan->walk_notable, 0);
+    g_array_set_size(plan->walk_plain, 0);
+}
+
 /* Where a date leaves few entries, a walk in any other order would be a long search for them. */
 static bool narrow_by_date(const Scope *scope, const Filter *filter, Plan *plan, GError **error)
 {
@@ -335,46 +344,76 @@ static bool narrow_by_date(const Scope *scope, const Filter *filter, Plan *plan,
         return true;
     g_autoptr(GArray) recent = ids_of(run_by_date(scope, filter, FEW_RECENT, false, error));
 
-    if (recent && recent->len < FEW_RECENT) {
-        plan->source = FROM_IDS;
-        g_array_append_vals(g_array_set_size(plan->gather, 0), recent->data, recent->len);
-        g_array_set_size(plan->walk_notable, 0);
-        g_array_set_size(plan->walk_plain, 0);
-    }
+    if (recent && recent->len < FEW_RECENT)
+        confine_plan(plan, recent);
     return recent != NULL;
+}
+
+static bool narrow_by_fingerprint(const Scope *scope, const ListQuery *query, Plan *plan,
+                                  GError **error)
+{
+    Classes classes = classes_of(query);
+    g_autoptr(GArray) placed =
+        ids_of(db_query(scope->db, error,
+                        "SELECT DISTINCT entry FROM placements"
+                        " WHERE fingerprint = $2 AND fingerprint <> 0 AND class & $3 = $4"
+                        " AND (SELECT space FROM entries WHERE id = entry) = $1",
+                        db_int(scope->space), db_int(query->fingerprint), db_int(classes.mask),
+                        db_int(classes.want)));
+
+    if (placed)
+        confine_plan(plan, placed);
+    return placed != NULL;
+}
+
+static Rows *count_planned(const Scope *scope, ListQuery query, const Plan *plan, GError **error)
+{
+    query.after = (Position){ 0 };
+    return run_plan(scope, &query, plan, true, error);
 }
 
 static bool count_entries(const Scope *scope, const ListQuery *query, const Plan *plan,
                           unsigned *total, GError **error)
 {
     const Filter *filter = &query->filter;
-    bool tallied = !filter->added_since && !filter->changed_since &&
+    bool tallied = !query->fingerprint && !filter->added_since && !filter->changed_since &&
                    (!filter->cluster || is_empty(filter->tag));
 
     *total = plan->tallied;
     if (tallied && plan->clusters->len <= 1)
         return true;
     g_autoptr(Rows) rows = tallied ? count_in_folders(scope, query, plan, error)
-                                   : run_by_date(scope, filter, G_MAXINT32, true, error);
+                           : query->fingerprint
+                               ? count_planned(scope, *query, plan, error)
+                               : run_by_date(scope, filter, G_MAXINT32, true, error);
 
     if (rows && rows_next(rows))
         *total = rows_int(rows);
     return rows != NULL;
 }
 
-GArray *list_entries(const Scope *scope, const ListQuery *query, unsigned *total, GError **error)
+GArray *list_entries(const Scope *scope, const ListQuery *asked, unsigned *total, GError **error)
 {
     g_auto(Plan) plan = { 0 };
+    g_autofree char *tag = NULL;
+    ListQuery query = *asked;
 
     /* With sorting discouraged, each walk takes the index of its order, whatever the statistics. */
     if (!db_script(scope->db,
                    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL enable_sort = off",
-                   error) ||
-        !make_plan(scope, query, &plan, error) ||
-        !narrow_by_date(scope, &query->filter, &plan, error) ||
-        (total && !count_entries(scope, query, &plan, total, error)))
+                   error))
         return NULL;
-    return positions_of(run_plan(scope, query, &plan, false, error), orders[query->order].type);
+    if (!is_empty(query.filter.tag)) {
+        query.filter.tag = tag = tag_spelling(scope, query.filter.tag, error);
+        if (!tag)
+            return NULL;
+    }
+    if (!make_plan(scope, &query, &plan, error) ||
+        !(query.fingerprint ? narrow_by_fingerprint(scope, &query, &plan, error)
+                            : narrow_by_date(scope, &query.filter, &plan, error)) ||
+        (total && !count_entries(scope, &query, &plan, total, error)))
+        return NULL;
+    return positions_of(run_plan(scope, &query, &plan, false, error), orders[query.order].type);
 }
 
 /* ---- Other lists ---- */

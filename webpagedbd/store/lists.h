@@ -15,7 +15,8 @@ GArray *positions_new(void);
 
 typedef struct {
     Filter filter;
-    bool notable; /* only bookmarks, and the finds that the user has looked at */
+    bool notable;         /* only bookmarks, and the finds that the user has looked at */
+    unsigned fingerprint; /* unless 0, only the pages that it has placed */
     Order order;
     bool descending;
     unsigned skip, limit;
@@ -23,7 +24,7 @@ typedef struct {
 } ListQuery;
 
 /* Begins a transaction, in which later reads see what the list saw. `total` may be NULL. */
-GArray *list_entries(const Scope *scope, const ListQuery *query, unsigned *total, GError **error);
+GArray *list_entries(const Scope *scope, const ListQuery *asked, unsigned *total, GError **error);
 
 typedef enum {
     CHANGES_ALL,

@@ -12,7 +12,8 @@ bool rules_load(const Scope *scope, Rules *rules, GError **error)
         "WITH RECURSIVE shut (id) AS (SELECT id FROM clusters WHERE space = $1 AND excluded"
         "  UNION SELECT c.id FROM shut, LATERAL (SELECT id FROM clusters"
         "    WHERE space = $1 AND parent = shut.id OFFSET 0) c)"
-        " SELECT '', id FROM shut UNION ALL SELECT host, kind FROM site_rules WHERE space = $1",
+        " SELECT '', id FROM shut UNION ALL"
+        " SELECT host, bit_or(kind) FROM site_rules WHERE space = $1 GROUP BY host",
         db_int(scope->space));
 
     rules->sites = g_hash_table_new_full(text_hash, g_str_equal, g_free, NULL);
@@ -37,7 +38,7 @@ void rules_clear(Rules *rules)
 
 bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind)
 {
-    while (GPOINTER_TO_UINT(g_hash_table_lookup(rules->sites, host)) != kind) {
+    while (!(GPOINTER_TO_UINT(g_hash_table_lookup(rules->sites, host)) & kind)) {
         host = strchr(host, '.');
         if (!host++)
             return false;
@@ -47,9 +48,9 @@ bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind)
 
 bool site_rules_list(const Scope *scope, SiteRuleList *list, GError **error)
 {
-    g_autoptr(Rows) rows =
-        db_query(scope->db, error, "SELECT host, kind FROM site_rules WHERE space = $1 ORDER BY 1",
-                 db_int(scope->space));
+    g_autoptr(Rows) rows = db_query(
+        scope->db, error, "SELECT host, kind FROM site_rules WHERE space = $1 ORDER BY 1, 2",
+        db_int(scope->space));
 
     while (rows && rows_next(rows)) {
         SiteRule *rule = APPEND(list, rules);
@@ -60,8 +61,17 @@ bool site_rules_list(const Scope *scope, SiteRuleList *list, GError **error)
     return rows != NULL;
 }
 
-static bool add_rule(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)
+bool site_rule_lift(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)
 {
+    return db_run(scope->db, error,
+                  "DELETE FROM site_rules WHERE space = $1 AND host = $2 AND $3::int IN (0, kind)",
+                  db_int(scope->space), db_text(host), db_int(kind));
+}
+
+bool site_rule_add(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)
+{
+    if (!site_rule_lift(scope, host, kind, error))
+        return false;
     g_autoptr(Rows) rows =
         db_query(scope->db, error,
                  "INSERT INTO site_rules SELECT $1, $2, $3"
@@ -74,12 +84,8 @@ static bool add_rule(const Scope *scope, const char *host, SiteRuleKind kind, GE
     return rows != NULL;
 }
 
-GArray *site_rule_set(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)
+GArray *site_entries(const Scope *scope, const char *host, GError **error)
 {
-    if (!db_run(scope->db, error, "DELETE FROM site_rules WHERE space = $1 AND host = $2",
-                db_int(scope->space), db_text(host)) ||
-        (kind != SITE_ALLOWED && !add_rule(scope, host, kind, error)))
-        return NULL;
     /* Reversed, a domain and its subdomains are one range: '/' is the character after '.'. */
     return ids_of(db_query(scope->db, error,
                            "SELECT id FROM entries WHERE space + 0 = $1 AND NOT purged"

@@ -5,7 +5,7 @@
 #include "webpagedbd/store/spaces.h"
 
 typedef struct {
-    GHashTable *sites;    /* host -> SiteRuleKind */
+    GHashTable *sites;    /* host -> its SiteRuleKinds, as bits */
     GHashTable *clusters; /* the excluded ones, and all below them */
 } Rules;
 
@@ -17,5 +17,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rules, rules_clear)
 bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind);
 
 bool site_rules_list(const Scope *scope, SiteRuleList *list, GError **error);
-/* Stores the rule, and gives the Ids of the entries that it bears on. */
-GArray *site_rule_set(const Scope *scope, const char *host, SiteRuleKind kind, GError **error);
+/* Each leaves the host's rule of the other kind as it is, but lifting SITE_ALLOWED lifts both. */
+bool site_rule_add(const Scope *scope, const char *host, SiteRuleKind kind, GError **error);
+bool site_rule_lift(const Scope *scope, const char *host, SiteRuleKind kind, GError **error);
+/* The Ids of the entries on the host and its subdomains. */
+GArray *site_entries(const Scope *scope, const char *host, GError **error);

@@ -1,0 +1,71 @@
+#include "webd/views/form.h"
+
+#define REMEMBERED "was_%s"
+
+void form_remember(Request *request, const char *name, const char *value)
+{
+    html(request->out, "<input type=hidden name='" REMEMBERED "' value='%s'>", name, value);
+}
+
+void form_remember_checkbox(Request *request, const char *name, bool checked)
+{
+    form_remember(request, name, checked ? "on" : "");
+}
+
+GPtrArray *form_remembered(const Request *request, const char *name)
+{
+    const char *hidden = say(REMEMBERED, name);
+    GPtrArray *values = g_ptr_array_new();
+
+    FOR_EACH_FIELD(pair, request)
+        if (g_str_equal(pair->name, hidden))
+            g_ptr_array_add(values, pair->value);
+    return values;
+}
+
+static const char *with_line_ends(const char *text, const char *end)
+{
+    GString *out = g_string_new(NULL);
+
+    for (const char *at = text; at && *at; at++) {
+        if (*at != '\r' && *at != '\n')
+            g_string_append_c(out, *at);
+        else if (*at != '\r' || at[1] != '\n')
+            g_string_append(out, end);
+    }
+    return held(g_string_free(out, FALSE));
+}
+
+const char *form_line(const char *text)
+{
+    return with_line_ends(text, "");
+}
+
+const char *form_text(const char *text)
+{
+    return with_line_ends(text, "\n");
+}
+
+static const char *first_shown(const Request *request, const char *name, const char *stored)
+{
+    const char *remembered = field(request, say(REMEMBERED, name));
+
+    return remembered ? remembered : stored;
+}
+
+bool form_line_changed(const Request *request, const char *name, const char *stored)
+{
+    return field(request, name) && !g_str_equal(form_line(field(request, name)),
+                                                form_line(first_shown(request, name, stored)));
+}
+
+bool form_text_changed(const Request *request, const char *name, const char *stored)
+{
+    return field(request, name) && !g_str_equal(form_text(field(request, name)),
+                                                form_text(first_shown(request, name, stored)));
+}
+
+bool form_checkbox_changed(const Request *request, const char *name, bool stored)
+{
+    return !field(request, name) != !*first_shown(request, name, stored ? "on" : "");
+}

@@ -1,0 +1,8 @@
+/* Several notes on one page, kept as the paragraphs of its note. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Adds `offered` to *note, which may be NULL, unless that has its lines already. Files differ in
+ * their white space, so that does not count. False where the two would pass NOTE_MAX. */
+bool note_add(char **note, const char *offered);
