@@ -9,6 +9,15 @@ static const char begin_sql[] = "BEGIN; SELECT pg_advisory_xact_lock(x'666f73736
                                 "    name text NOT NULL,"
                                 "    applied timestamptz NOT NULL DEFAULT now())";
 
+/*
+ * A sequence logs 32 values ahead, and then gives them out without logging. Under wal_level =
+ * minimal it logs nothing in the transaction that creates it, yet counts those values as logged,
+ * so a crash would give them out again. setval makes it log its next value.
+ */
+static const char log_sequences_sql[] =
+    "SELECT setval(oid, pg_sequence_last_value(oid)) FROM pg_class"
+    " WHERE relkind = 'S' AND xmin = pg_current_xact_id_if_assigned()::xid";
+
 bool db_migrate(Db *db, const Embedded *steps, GError **error)
 {
     if (!db_script(db, begin_sql, error))
@@ -36,5 +45,5 @@ bool db_migrate(Db *db, const Embedded *steps, GError **error)
             return false;
         }
     }
-    return db_commit(db, error);
+    return db_script(db, log_sequences_sql, error) && db_commit(db, error);
 }

@@ -56,8 +56,9 @@ bool users_list(Db *db, UserList *list, GError **error)
 
 bool user_add(Db *db, const char *name, GError **error)
 {
-    g_autoptr(Rows) rows = db_query(
-        db, error, "INSERT INTO spaces (name) VALUES ($1) ON CONFLICT DO NOTHING", db_text(name));
+    g_autoptr(Rows) rows =
+        db_query(db, error, "INSERT INTO spaces (name) VALUES ($1) ON CONFLICT (name) DO NOTHING",
+                 db_text(name));
 
     if (rows && rows_affected(rows) == 0)
         return fail(error, STATUS_CONFLICT, _("there is already a user %s"), name);
