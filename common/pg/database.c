@@ -28,9 +28,13 @@ static bool trim(G_GNUC_UNUSED void *data, int64_t *pause, G_GNUC_UNUSED GError 
     return true;
 }
 
-static bool migrate(GError **error)
+/* While this waits for a restore to end, the daemon has no other connection. The restore would
+ * take one for a daemon that is still at work. */
+static bool migrate(const char *conninfo, GError **error)
 {
-    g_autoptr(Db) db = db_pool_get(pool, error);
+    g_autoptr(DbPool) single = db_pool_new(conninfo, 0, 1, error);
+    g_autoptr(Db) db =
+        single && db_pool_check_sessions(single, error) ? db_pool_get(single, error) : NULL;
 
     return db && db_migrate(db, migrations, error);
 }
@@ -39,11 +43,11 @@ bool database_open(GError **error)
 {
     g_autofree char *conninfo = database_conninfo();
 
-    pool = db_pool_new(conninfo, (int)settings.pool_initial, (int)settings.pool_max, error);
-    if (!pool || !migrate(error)) {
-        database_close();
+    if (!migrate(conninfo, error))
         return false;
-    }
+    pool = db_pool_new(conninfo, (int)settings.pool_initial, (int)settings.pool_max, error);
+    if (!pool)
+        return false;
     trimmer = worker_start("trim", trim, NULL);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/metrics.h"
 #include "common/pg/connection.h"
+#include "common/pg/pooler.h"
 #include "common/pg/query.h"
 
 #include <poll.h>
@@ -42,7 +43,15 @@ static void close_connection(void *data)
     database_connections.value--;
 }
 
-static Db *open_connection(DbPool *pool, GError **error)
+static void report_unreachable(const Db *db, GError **error)
+{
+    const char *message = PQerrorMessage(db->connection);
+
+    error_set(error, STATUS_UNAVAILABLE, "cannot reach the database: %.*s",
+              (int)strcspn(message, "\n"), message);
+}
+
+static Db *connect_plainly(DbPool *pool, GError **error)
 {
     /* The connection string is expanded in place of dbname, and overrides what comes before. */
     const char *const keys[] = { "fallback_application_name",
@@ -62,16 +71,44 @@ static Db *open_connection(DbPool *pool, GError **error)
     db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     db->connection = PQconnectdbParams(keys, values, 1);
     database_connections.value++;
-    if (PQstatus(db->connection) != CONNECTION_OK) {
-        const char *message = PQerrorMessage(db->connection);
-
-        error_set(error, STATUS_UNAVAILABLE, "cannot reach the database: %.*s",
-                  (int)strcspn(message, "\n"), message);
-    } else if (db_script(db, session_setup, error)) {
+    if (PQstatus(db->connection) == CONNECTION_OK)
         return db;
-    }
+    report_unreachable(db, error);
     close_connection(db);
     return NULL;
+}
+
+static Db *open_connection(DbPool *pool, GError **error)
+{
+    Db *db = connect_plainly(pool, error);
+
+    if (db && !db_script(db, session_setup, error))
+        g_clear_pointer(&db, close_connection);
+    return db;
+}
+
+/* Not by db_query, which would prepare the statement. */
+static int64_t ask_number(void *session, const char *sql, GError **error)
+{
+    const Db *db = session;
+    PGresult *result = PQexec(db->connection, sql);
+    int64_t number = PQntuples(result) ? g_ascii_strtoll(PQgetvalue(result, 0, 0), NULL, 10) : -1;
+
+    if (number < 0)
+        report_unreachable(db, error);
+    PQclear(result);
+    return number;
+}
+
+bool db_pool_check_sessions(DbPool *pool, GError **error)
+{
+    Db *first = connect_plainly(pool, error);
+    Db *second = first ? connect_plainly(pool, error) : NULL;
+    bool are_kept = second && pooler_check(ask_number, first, second, error);
+
+    g_clear_pointer(&first, close_connection);
+    g_clear_pointer(&second, close_connection);
+    return are_kept;
 }
 
 /* A server says nothing to an idle connection, unless it is closing it. */

@@ -13,6 +13,9 @@ DbPool *db_pool_new(const char *conninfo, int initial, int max, GError **error);
 void db_pool_free(DbPool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbPool, db_pool_free)
 
+/* Fails if a pooler in between would share out the connections' sessions. */
+bool db_pool_check_sessions(DbPool *pool, GError **error);
+
 /* Waits for as long as it takes. An unreachable database is STATUS_UNAVAILABLE. */
 Db *db_pool_get(DbPool *pool, GError **error);
 /* STATUS_BUSY if none comes free in time. */
