@@ -203,9 +203,9 @@ pid_t postgres_start(int *output, GError **error)
     if (!server || !write_configuration(error))
         return 0;
     postgres_remove_stale_locks();
-    return spawn(
-        &(Spawn){ .argv = ARGV(server, "-D", data, "-k", sockets), .orphan_signal = SIGINT },
-        output, error);
+    return spawn(&(Spawn){ .argv = ARGV(server, "-D", data, "-k", sockets, POSTGRES_PRIVATE_MEMORY),
+                           .orphan_signal = SIGINT },
+                 output, error);
 }
 
 static bool is_ready_in(const char *cluster, pid_t pid)

@@ -13,6 +13,10 @@
 #define POSTGRES_DRAFT "postgres/new"
 #define POSTGRES_SOCKET ".s.PGSQL.5432"
 
+/* For every server. By default it would keep files in /dev/shm, which systemd deletes when their
+ * owner logs out. */
+#define POSTGRES_PRIVATE_MEMORY "--dynamic_shared_memory_type=mmap"
+
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 enum { POSTGRES_OLDEST_MAJOR = 15 };

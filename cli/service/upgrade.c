@@ -52,7 +52,8 @@ static bool server_start(Server *server, const char *cluster, GError **error)
     if (!program)
         return false;
     server->pid = spawn(&(Spawn){ .argv = ARGV(program, "-D", folder, "-k", sockets, "-p", "5432",
-                                               "--listen_addresses=", "--log_min_messages=fatal"),
+                                               "--listen_addresses=", "--log_min_messages=fatal",
+                                               POSTGRES_PRIVATE_MEMORY),
                                   .orphan_signal = SIGINT },
                         &server->output, error);
     while (server->pid && !postgres_is_ready(server->pid)) {
