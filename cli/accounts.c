@@ -195,7 +195,7 @@ static void print_setting(const Setting *setting, const Invocation *call)
 
 static bool run_config(Invocation *call, GError **error)
 {
-    g_autofree char *path = home_path("fossick.conf");
+    g_autofree char *path = home_settings_path();
     bool any = false;
 
     if (!call->json && !call->count)

@@ -2,13 +2,14 @@
 #include "proto/crawl-owned.h"
 #include "webpagedbd/crawl/schedules.h"
 #include "webpagedbd/index/indexes.h"
+#include "webpagedbd/store/retention.h"
 
 RPC_DISPATCHER(document_program);
 RPC_DISPATCHER(crawl_program);
 
 static bool start(GError **error)
 {
-    if (!database_open(error) || !indexes_start(error))
+    if (!database_open(error) || !retention_start(error) || !indexes_start(error))
         return false;
     schedules_start();
     return true;

@@ -1,4 +1,5 @@
 #include "cli/backup/loan.h"
+#include "cli/backup/settings.h"
 #include "cli/backup/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -8,12 +9,9 @@
 #include "cli/transfer/new-file.h"
 #include "common/base/home.h"
 #include "common/base/settings.h"
-#include "common/base/utf8.h"
 
 #include <signal.h>
 #include <sys/stat.h>
-
-#define RESTORED_SETTINGS "fossick.conf.restored"
 
 static gboolean replace;
 
@@ -34,19 +32,10 @@ static bool begin(const Invocation *call, GError **error)
                 settings.server);
 }
 
-static char *read_settings(void)
-{
-    const char *given = g_getenv("FOSSICK_CONF");
-    g_autofree char *path = is_empty(given) ? home_path("fossick.conf") : g_strdup(given);
-    char *text = NULL;
-
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
-}
-
 static bool run_backup(Invocation *call, GError **error)
 {
     const char *name = call->args[0];
-    g_autofree char *settings_text = read_settings();
+    g_autofree char *settings_text = backup_settings_text();
     g_auto(Loan) loan = { 0 };
     g_auto(Store) store = { 0 };
     g_auto(NewFile) file = { 0 };
@@ -55,7 +44,7 @@ static bool run_backup(Invocation *call, GError **error)
         return false;
     if (!*settings.database && !postgres_cluster_major())
         return fail(error, STATUS_NOT_FOUND, _("%s holds no library to back up"), home_folder());
-    if (!loan_take(&loan, error) || !store_open(&store, error) ||
+    if (!loan_take(&loan, error) || !store_open(&store, 0, error) ||
         !new_file_open(&file, name, error))
         return false;
     if (file.draft)
@@ -99,42 +88,37 @@ static void await_daemons(void)
         output_problem("%s", error->message);
 }
 
+static bool replace_library(Store *store, FILE *file, const Manifest *manifest, bool running,
+                            GError **error)
+{
+    Transplant transplant;
+
+    /* A page may have been saved since the first check. */
+    if (!store_await_solitude(store, error) || !store_check(store, manifest, replace, error) ||
+        !transplant_begin(&transplant, store, manifest->settings, running, error) ||
+        !store_load(store, file, error) || !transplant_hold(&transplant, store, error) ||
+        !store_commit(store, error))
+        return false;
+    transplant_finish(&transplant, store);
+    return true;
+}
+
 static bool load(FILE *file, const Manifest *manifest, GError **error)
 {
     g_auto(Loan) loan = { 0 };
     g_auto(Store) store = { 0 };
 
-    if (!loan_take(&loan, error) || !store_open(&store, error) ||
+    if (!loan_take(&loan, error) || !store_open(&store, manifest->postgres, error) ||
         !store_check(&store, manifest, replace, error) || !store_lock(&store, error))
         return false;
 
     bool running = end_daemons();
-    /* A page may have been saved since the first check. */
-    bool loaded = store_await_solitude(&store, error) &&
-                  store_check(&store, manifest, replace, error) &&
-                  store_load(&store, file, manifest, error);
+    bool loaded = replace_library(&store, file, manifest, running && !loan.watcher, error);
 
     store_clear(&store);
     if (running)
         await_daemons();
     return loaded;
-}
-
-/* They name hosts, ports and perhaps another database, so they are never put in force unseen. */
-static void offer_settings(const char *text)
-{
-    g_autofree char *present = read_settings();
-    g_autofree char *path = g_build_filename(home_folder(), RESTORED_SETTINGS, NULL);
-    g_autoptr(GError) error = NULL;
-
-    if (!*text || g_str_equal(text, present))
-        return;
-    g_mkdir_with_parents(home_folder(), 0700);
-    if (g_file_set_contents(path, text, -1, &error))
-        output_note(_("The backup had other settings. To use them, rename %s to fossick.conf."),
-                    path);
-    else
-        output_problem("%s", error->message);
 }
 
 static bool run_restore(Invocation *call, GError **error)
@@ -159,7 +143,6 @@ static bool run_restore(Invocation *call, GError **error)
         output_json(json_pack("{sb}", "restored", true));
     else
         output_line(_("The library is restored from %s."), name);
-    offer_settings(manifest.settings);
     return true;
 }
 

@@ -38,7 +38,7 @@ static void before_exec(void *home)
 }
 
 static bool launch(Tool *tool, int version, const char *const *argv, char **environment,
-                   FILE *input, FILE *output, GError **error)
+                   FILE *input, GError **error)
 {
     g_autofree char *path = postgres_program(version, argv[0], error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -58,19 +58,18 @@ static bool launch(Tool *tool, int version, const char *const *argv, char **envi
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, (const char *const *)words, (const char *const *)environment,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, before_exec,
-            GINT_TO_POINTER(home_descriptor()), input ? fileno(input) : -1,
-            output ? fileno(output) : -1, fileno(tool->complaints), NULL, NULL, 0, &tool->pid,
-            input ? NULL : &to, output ? NULL : &from, NULL, error))
+            GINT_TO_POINTER(home_descriptor()), input ? fileno(input) : -1, -1,
+            fileno(tool->complaints), NULL, NULL, 0, &tool->pid, input ? NULL : &to, &from, NULL,
+            error))
         return false;
     tool->input = input ? NULL : fdopen(to, "w");
-    tool->output = output ? NULL : fdopen(from, "r");
+    tool->output = fdopen(from, "r");
     return true;
 }
 
-bool tool_start(Tool *tool, int version, const char *const *argv, FILE *input, FILE *output,
-                GError **error)
+bool tool_start(Tool *tool, int version, const char *const *argv, FILE *input, GError **error)
 {
-    return launch(tool, version, argv, NULL, input, output, error);
+    return launch(tool, version, argv, NULL, input, error);
 }
 
 /* Of two values for one key, the later counts. */
@@ -129,7 +128,7 @@ bool tool_connect(Tool *tool, int version, const char *const *argv, GError **err
 
     g_auto(GStrv) words = g_strv_builder_end(builder);
 
-    return launch(tool, version, (const char *const *)words, environment, NULL, NULL, error);
+    return launch(tool, version, (const char *const *)words, environment, NULL, error);
 }
 
 /* These programs name the cause first, and then its consequences. */

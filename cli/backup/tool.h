@@ -9,16 +9,15 @@
 typedef struct {
     const char *name;
     pid_t pid;            /* 0 before its start, and after its end */
-    FILE *input, *output; /* pipes, unless it was given files */
+    FILE *input, *output; /* pipes; no input where it was given a file */
     FILE *complaints;
 } Tool;
 
 /* The oldest version, from `wanted` on, whose programs are installed; or 0. */
 int tool_choose_version(int wanted, GError **error);
 
-/* Into a zeroed *tool. Where `input` or `output` is NULL it gets a pipe. It dies with us. */
-bool tool_start(Tool *tool, int version, const char *const *argv, FILE *input, FILE *output,
-                GError **error);
+/* Into a zeroed *tool. It reads `input`, and dies with us. */
+bool tool_start(Tool *tool, int version, const char *const *argv, FILE *input, GError **error);
 
 /* The same, for a program that connects. No password gets into its arguments. */
 bool tool_connect(Tool *tool, int version, const char *const *argv, GError **error);

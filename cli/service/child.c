@@ -74,8 +74,7 @@ static char **daemon_environment(void)
     char **environment = spawn_environment();
 
     for (const Setting *setting = settings_table; setting->key; setting++) {
-        g_autofree char *key = g_ascii_strup(setting->key, -1);
-        g_autofree char *name = g_strconcat("FOSSICK_", key, NULL);
+        g_autofree char *name = setting_variable(setting);
         g_autofree char *value = setting_value(setting);
 
         environment = g_environ_setenv(environment, name, value, TRUE);

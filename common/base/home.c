@@ -68,10 +68,16 @@ char *home_socket(const char *service)
     return g_strdup_printf("%s/%s.sock", folder, service);
 }
 
-bool home_load_settings(GError **error)
+char *home_settings_path(void)
 {
     const char *given = g_getenv("FOSSICK_CONF");
-    g_autofree char *path = is_empty(given) ? home_path("fossick.conf") : g_strdup(given);
+
+    return is_empty(given) ? home_path("fossick.conf") : g_strdup(given);
+}
+
+bool home_load_settings(GError **error)
+{
+    g_autofree char *path = home_settings_path();
 
     return settings_load(path, error);
 }

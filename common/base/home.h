@@ -22,5 +22,6 @@ char *home_socket_folder(void);
 /* The Unix socket of one of this home's services. */
 char *home_socket(const char *service);
 
-/* Reads $FOSSICK_CONF, or else the home's fossick.conf. */
+/* $FOSSICK_CONF, or else the home's fossick.conf. */
+char *home_settings_path(void);
 bool home_load_settings(GError **error);

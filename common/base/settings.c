@@ -9,7 +9,12 @@ static void *field_of(const Setting *setting)
     return (char *)&settings + setting->offset;
 }
 
-static const Setting *find_setting(const char *key)
+int64_t *setting_number(const Setting *setting)
+{
+    return field_of(setting);
+}
+
+const Setting *setting_find(const char *key)
 {
     for (const Setting *setting = settings_table; setting->key; setting++)
         if (g_ascii_strcasecmp(setting->key, key) == 0)
@@ -56,7 +61,7 @@ static bool read_line(char *line, const char *where, GHashTable *seen, GError **
         return fail(error, STATUS_INVALID, _("%s: write a setting as key = value"), where);
     *equals = '\0';
 
-    const Setting *setting = find_setting(g_strchomp(line));
+    const Setting *setting = setting_find(g_strchomp(line));
 
     if (!setting)
         return fail(error, STATUS_INVALID,
@@ -65,6 +70,11 @@ static bool read_line(char *line, const char *where, GHashTable *seen, GError **
     if (!g_hash_table_add(seen, (void *)setting))
         return fail(error, STATUS_INVALID, _("%s: %s is set twice; remove one"), where, line);
     return assign(setting, bare_value(g_strchug(equals + 1)), where, error);
+}
+
+static const char *after_byte_order_mark(const char *text)
+{
+    return g_str_has_prefix(text, "\ufeff") ? text + 3 : text;
 }
 
 /* Not GKeyFile: that needs a group, and lets unknown and repeated keys pass. */
@@ -80,7 +90,7 @@ static bool read_file(const char *path, GError **error)
     if (!g_utf8_validate_len(text, size, NULL))
         return fail(error, STATUS_INVALID, _("%s is not UTF-8 text; save it as UTF-8"), path);
 
-    g_auto(GStrv) lines = g_strsplit(g_str_has_prefix(text, "\ufeff") ? text + 3 : text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(after_byte_order_mark(text), "\n", -1);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
     for (int i = 0; lines[i]; i++) {
@@ -92,10 +102,16 @@ static bool read_file(const char *path, GError **error)
     return true;
 }
 
-static bool read_environment(const Setting *setting, GError **error)
+char *setting_variable(const Setting *setting)
 {
     g_autofree char *key = g_ascii_strup(setting->key, -1);
-    g_autofree char *name = g_strconcat("FOSSICK_", key, NULL);
+
+    return g_strconcat("FOSSICK_", key, NULL);
+}
+
+static bool read_environment(const Setting *setting, GError **error)
+{
+    g_autofree char *name = setting_variable(setting);
     const char *value = g_getenv(name);
 
     return !value || assign(setting, value, name, error);
@@ -107,7 +123,7 @@ bool settings_load(const char *path, GError **error)
         if (setting->text)
             assign(setting, setting->text, NULL, NULL);
         else
-            *(int64_t *)field_of(setting) = setting->preset;
+            *setting_number(setting) = setting->preset;
     }
     if (path && !read_file(path, error))
         return false;
@@ -122,5 +138,45 @@ char *setting_value(const Setting *setting)
 {
     if (setting->text)
         return g_strdup(*(char **)field_of(setting));
-    return g_strdup_printf("%" PRId64, *(int64_t *)field_of(setting));
+    return g_strdup_printf("%" PRId64, *setting_number(setting));
+}
+
+/* Where the setting's value starts, after its equals sign; or NULL. */
+static const char *find_value(const char *text, const Setting *setting)
+{
+    for (const char *line = after_byte_order_mark(text); *line; line += strspn(line, "\n")) {
+        size_t length = strcspn(line, "=\n");
+        g_autofree char *key = g_strndup(line, length);
+
+        if (line[length] == '=' && setting_find(g_strstrip(key)) == setting)
+            return line + length + 1;
+        line = strchrnul(line, '\n');
+    }
+    return NULL;
+}
+
+bool settings_text_get(const char *text, const Setting *setting, int64_t *number)
+{
+    const char *start = find_value(text, setting);
+    g_autofree char *value = start ? g_strndup(start, strcspn(start, "\n")) : NULL;
+
+    return value && g_ascii_string_to_signed(bare_value(g_strstrip(value)), 10, setting->min,
+                                             setting->max, number, NULL);
+}
+
+void settings_text_set(GString *text, const Setting *setting, int64_t number)
+{
+    const char *start = find_value(text->str, setting);
+    g_autofree char *value = g_strdup_printf(" %" PRId64, number);
+
+    if (start) {
+        gssize place = start - text->str;
+
+        g_string_erase(text, place, (gssize)strcspn(start, "\r\n"));
+        g_string_insert(text, place, value);
+        return;
+    }
+    if (text->len && !g_str_has_suffix(text->str, "\n"))
+        g_string_append_c(text, '\n');
+    g_string_append_printf(text, "%s =%s\n", setting->key, value);
 }

@@ -34,7 +34,8 @@ typedef struct {
     size_t offset;
     const char *text; /* the preset of a text setting; NULL for a number */
     int64_t preset, min, max;
-    bool secret; /* may hold a password, so is never shown */
+    bool secret;  /* may hold a password, so is never shown */
+    bool travels; /* a number that describes the library, not its host: a restore brings it along */
     const char *help;
 } Setting;
 
@@ -47,4 +48,16 @@ extern Settings settings;
 /* `path` may be NULL, or name a file that does not exist. */
 bool settings_load(const char *path, GError **error);
 
+/* NULL for an unknown key. */
+const Setting *setting_find(const char *key);
+
 char *setting_value(const Setting *setting);
+int64_t *setting_number(const Setting *setting);
+
+/* The name of the variable that overrides it. */
+char *setting_variable(const Setting *setting);
+
+/* Sets *number only if `text`, of a settings file, gives the setting a valid number. */
+bool settings_text_get(const char *text, const Setting *setting, int64_t *number);
+/* Replaces the setting's line, or adds one. */
+void settings_text_set(GString *text, const Setting *setting, int64_t number);

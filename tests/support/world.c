@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <libpq-fe.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -307,15 +308,8 @@ void world_run(World *world, const char *const *words)
     g_free(output_of(world, words));
 }
 
-json_t *world_json(World *world, const char *const *words)
+static json_t *rows_in(char *text)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-    g_strv_builder_add(builder, "--json");
-    g_strv_builder_addv(builder, (const char **)words);
-
-    g_auto(GStrv) all = g_strv_builder_end(builder);
-    g_autofree char *text = output_of(world, (const char *const *)all);
     json_t *rows = json_array();
     char *rest = NULL;
 
@@ -325,13 +319,27 @@ json_t *world_json(World *world, const char *const *words)
     return rows;
 }
 
+json_t *world_json(World *world, const char *const *words)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    g_strv_builder_add(builder, "--json");
+    g_strv_builder_addv(builder, (const char **)words);
+
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    g_autofree char *text = output_of(world, (const char *const *)all);
+
+    return rows_in(text);
+}
+
 char *world_file(World *world, const char *name, const char *text)
 {
     char *path = g_build_filename(world->folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
 
     assert_return_code(g_mkdir_with_parents(folder, 0755), 0);
-    assert_ok(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, &error));
+    assert_ok(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, &error));
     return path;
 }
 
@@ -357,7 +365,8 @@ RpcClient *world_documents(World *world)
 
 int world_pid(World *world, const char *service)
 {
-    json_auto_t *rows = world_json(world, WORDS("status"));
+    g_auto(Run) run = world_try(world, NULL, WORDS("status", "--json"));
+    json_auto_t *rows = rows_in(run.out);
 
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
@@ -367,6 +376,20 @@ int world_pid(World *world, const char *service)
             return (int)json_integer_value(json_object_get(row, "pid"));
     }
     return 0;
+}
+
+int64_t world_sql(World *world, const char *database, const char *sql)
+{
+    g_autofree char *server = world_conninfo(world);
+    g_autofree char *conninfo = g_strconcat(server, " dbname=", database, NULL);
+    PGconn *connection = PQconnectdb(conninfo);
+    PGresult *result = PQexec(connection, sql);
+    int64_t value = PQntuples(result) ? g_ascii_strtoll(PQgetvalue(result, 0, 0), NULL, 10) : 0;
+
+    assert_string_equal(PQerrorMessage(connection), "");
+    PQclear(result);
+    PQfinish(connection);
+    return value;
 }
 
 char *world_conninfo(World *world)

@@ -81,6 +81,9 @@ char *world_private_host(void);
 /* A connection string for the private PostgreSQL. */
 char *world_conninfo(World *world);
 
+/* Runs statements in one of its databases, and gives the last one's first number, or 0. */
+int64_t world_sql(World *world, const char *database, const char *sql);
+
 /* Waits up to half a minute for something that happens in the background. */
 #define assert_soon(condition)                                                                     \
     for (int tries = 0; !(condition); tries++)                                                     \

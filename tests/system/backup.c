@@ -2,7 +2,6 @@
 #include "tests/support/world.h"
 
 #include <glib/gstdio.h>
-#include <libpq-fe.h>
 #include <unistd.h>
 
 /* From the end of a backup. */
@@ -39,16 +38,7 @@ static void archive(World *where, const char *word)
 
 static int64_t query(const char *database, const char *sql)
 {
-    g_autofree char *server = world_conninfo(world);
-    g_autofree char *conninfo = g_strconcat(server, " dbname=", database, NULL);
-    PGconn *connection = PQconnectdb(conninfo);
-    PGresult *result = PQexec(connection, sql);
-    int64_t value = PQntuples(result) ? g_ascii_strtoll(PQgetvalue(result, 0, 0), NULL, 10) : 0;
-
-    assert_string_equal(PQerrorMessage(connection), "");
-    PQclear(result);
-    PQfinish(connection);
-    return value;
+    return world_sql(world, database, sql);
 }
 
 static GString *read_backup(void)
@@ -137,7 +127,7 @@ TEST(a_restore_that_fails_midway_changes_nothing)
     g_autoptr(GString) bytes = read_backup();
 
     /* The checksum is right, but the dump ends within its last table. */
-    g_string_erase(bytes, (gssize)bytes->len - 300, 200);
+    g_string_erase(bytes, (gssize)bytes->len - 340, 200);
     mend_checksum(bytes);
     assert_harmless(bytes, "failed");
 }
@@ -170,7 +160,7 @@ TEST(a_new_home_needs_no_up_and_is_offered_the_settings)
     world_run(other, WORDS("backup", "restore", backup));
     assert_refused(other, WORDS("status"), "fossick up");
     assert_ok(g_file_get_contents(path, &text, NULL, &error));
-    assert_string_equal(text, "finds_days = 77\n");
+    assert_contains(text, "finds_days = 77\n");
     world_run(other, WORDS("backup", "while-down"));
     world_run(other, WORDS("up"));
     assert_int_equal(count(other, WORDS("search", "curlew")), 1);

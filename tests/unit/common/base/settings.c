@@ -56,6 +56,22 @@ TEST(the_environment_overrides_the_file)
     g_unsetenv("FOSSICK_DAILY_PAGES");
 }
 
+TEST(one_line_of_a_text_is_read_and_replaced)
+{
+    const Setting *finds = setting_find("finds_days"), *trash = setting_find("trash_days");
+    g_autoptr(GString) text =
+        g_string_new("\ufeff FINDS_DAYS='7' # short\r\n\n# trash_days = 1\ncontact = trash_days=2");
+    int64_t number = -1;
+
+    assert_false(settings_text_get(text->str, trash, &number));
+    assert_true(settings_text_get(text->str, finds, &number));
+    assert_int_equal(number, 7);
+    settings_text_set(text, finds, 0);
+    settings_text_set(text, trash, 500);
+    assert_string_equal(text->str, "\ufeff FINDS_DAYS= 0\r\n\n# trash_days = 1\n"
+                                   "contact = trash_days=2\ntrash_days = 500\n");
+}
+
 TEST(every_preset_is_within_its_range)
 {
     for (const Setting *setting = settings_table; setting->key; setting++) {
@@ -71,6 +87,7 @@ int main(void)
         cmocka_unit_test(a_file_may_be_written_as_people_write_it),
         cmocka_unit_test(each_mistake_is_named_with_its_line),
         cmocka_unit_test(the_environment_overrides_the_file),
+        cmocka_unit_test(one_line_of_a_text_is_read_and_replaced),
         cmocka_unit_test(every_preset_is_within_its_range),
     };
 
