@@ -3,6 +3,7 @@
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
+#include "common/daemon/http-server.h"
 #include "common/daemon/process.h"
 #include "common/text/url.h"
 #include "webd/body.h"
@@ -11,8 +12,8 @@
 #include <netinet/in.h>
 #include <unistd.h>
 
-/* Each connection may hold one to webpagedbd, which the other daemons need too. */
-enum { CONNECTIONS_MAX = 128, IDLE_SECONDS = 20, HEADER_BYTES = 128 << 10 };
+/* Each request in hand holds a connection to webpagedbd, which the other daemons need too. */
+enum { ROOM = 128, IDLE_SECONDS = 20, HEADER_BYTES = 128 << 10 };
 
 #define POLICY                                                                                     \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
@@ -26,7 +27,7 @@ typedef struct {
     BodyReader *reader;
 } Exchange;
 
-static struct MHD_Daemon *server;
+static HttpServer *server;
 static unsigned port;
 
 unsigned server_port(void)
@@ -83,6 +84,8 @@ static enum MHD_Result on_request(G_GNUC_UNUSED void *data, struct MHD_Connectio
         exchange->request = request_new(connection, method, path);
         if (route_admit(exchange->request, &error))
             exchange->reader = body_reader_new(exchange->request, &error);
+        if (exchange->request->me.user.space)
+            http_connection_trust(connection);
         if (exchange->reader) {
             held_release();
             return MHD_YES;
@@ -152,16 +155,12 @@ bool server_start(GError **error)
         return false;
     }
     report_address(listener);
-    server = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        on_request, NULL, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, on_end,
-        NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT,
-        (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEADER_BYTES,
-        MHD_OPTION_END);
+    server = http_server_start(
+        listener, &(HttpOptions){ on_request, on_end, ROOM, IDLE_SECONDS, HEADER_BYTES });
     return server || fail_errno(error, "cannot start the web server");
 }
 
 void server_stop(void)
 {
-    g_clear_pointer(&server, MHD_stop_daemon);
+    g_clear_pointer(&server, http_server_stop);
 }

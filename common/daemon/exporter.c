@@ -2,10 +2,9 @@
 
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
+#include "common/daemon/http-server.h"
 
-#include <microhttpd.h>
-
-enum { PORT_OFFSET = 10, CONNECTIONS_MAX = 32, IDLE_LIMIT_S = 10 };
+enum { PORT_OFFSET = 10, ROOM = 32, IDLE_LIMIT_S = 10, HEADER_BYTES = 32 << 10 };
 
 static GSList *servers;
 
@@ -36,10 +35,8 @@ static bool serve_on(const Address *address, GError **error)
     if (fd < 0)
         return false;
 
-    struct MHD_Daemon *server =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer, NULL,
-                         MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX,
-                         MHD_OPTION_CONNECTION_TIMEOUT, IDLE_LIMIT_S, MHD_OPTION_END);
+    HttpServer *server =
+        http_server_start(fd, &(HttpOptions){ answer, NULL, ROOM, IDLE_LIMIT_S, HEADER_BYTES });
 
     if (!server)
         return fail_errno(error, "cannot serve the metrics");
@@ -68,5 +65,5 @@ bool exporter_start(Service service, GError **error)
 void exporter_stop(void)
 {
     for (; servers; servers = g_slist_delete_link(servers, servers))
-        MHD_stop_daemon(servers->data);
+        http_server_stop(servers->data);
 }
