@@ -1,6 +1,7 @@
 /* The keeper, for people and their scripts. */
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/service/job.h"
 #include "common/base/clock.h"
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
@@ -8,12 +9,9 @@
 #include "common/daemon/peers.h"
 #include "common/daemon/process.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #define SECONDS_MAX 1e9
 
@@ -143,60 +141,6 @@ static bool complete(Leases *leases, uint64_t token, GError **error)
     }
 }
 
-/* If we are killed outright, the kernel ends the job but not what that has started. So a guard
- * reads a pipe, which it gives. At the pipe's end it kills the group last named there, unless 0. */
-static int post_guard(void)
-{
-    pid_t group = 0;
-    int ends[2];
-
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return -1;
-    if (fork() == 0) {
-        setsid();
-        prctl(PR_SET_NAME, "job-guard"); /* so that a kill by our name misses it */
-        close(ends[1]);
-        while (read(ends[0], &group, sizeof group) > 0)
-            continue;
-        if (group)
-            kill(-group, SIGKILL);
-        _exit(0);
-    }
-    close(ends[0]);
-    return ends[1];
-}
-
-static void tell_guard(int guard, pid_t group)
-{
-    if (write(guard, &group, sizeof group) > 0)
-        close(guard);
-}
-
-typedef struct {
-    sigset_t usual_signals;
-    int guard;
-} Bond;
-
-/* A job must not outlive the process that renews its lease. It names itself to the guard, so that
- * it never runs unguarded. */
-static void bind_job(void *data)
-{
-    const Bond *bond = data;
-
-    pthread_sigmask(SIG_SETMASK, &bond->usual_signals, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* A group of its own lets signals reach what it starts, but would cost it a terminal. */
-    if (!isatty(STDIN_FILENO))
-        setpgid(0, 0);
-    tell_guard(bond->guard, getpid());
-}
-
-static void signal_job(pid_t job, int number)
-{
-    if (kill(-job, number) != 0)
-        kill(job, number);
-}
-
 /* Passes signals on, and kills the job once its lease cannot be counted on. */
 static bool watch_job(Leases *leases, uint64_t token, pid_t job, const sigset_t *signals,
                       int *status, GError **error)
@@ -205,8 +149,7 @@ static bool watch_job(Leases *leases, uint64_t token, pid_t job, const sigset_t 
         int64_t left = MIN(leases_deadline(leases, token) - clock_now(), SECOND);
 
         if (left <= 0) {
-            signal_job(job, SIGKILL);
-            waitpid(job, status, 0);
+            job_kill(job);
             return fail(error, STATUS_STALE_LEASE,
                         _("the lease could not be renewed, so the command was stopped"));
         }
@@ -215,7 +158,7 @@ static bool watch_job(Leases *leases, uint64_t token, pid_t job, const sigset_t 
             sigtimedwait(signals, NULL, &(struct timespec){ left / SECOND, left % SECOND * 1000 });
 
         if (number > 0 && number != SIGCHLD)
-            signal_job(job, number);
+            kill(job, number);
     }
     return true;
 }
@@ -224,28 +167,16 @@ static bool run_job(Leases *leases, uint64_t token, Invocation *call, GError **e
 {
     g_autofree char *number = g_strdup_printf("%" PRIu64, token);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "FENCING_TOKEN", number, TRUE);
-    sigset_t signals;
-    Bond bond;
+    sigset_t signals, usual;
     int status = 0;
-    GPid job;
 
     signals_to_stop(&signals);
     sigaddset(&signals, SIGCHLD);
-    pthread_sigmask(SIG_BLOCK, &signals, &bond.usual_signals);
-    bond.guard = post_guard();
-    if (!g_spawn_async(NULL, call->args + 2, environment,
-                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                           G_SPAWN_CHILD_INHERITS_STDIN,
-                       bind_job, &bond, &job, error))
-        return false;
+    pthread_sigmask(SIG_BLOCK, &signals, &usual);
 
-    bool ended = watch_job(leases, token, job, &signals, &status, error);
+    pid_t job = job_start(call->args + 2, environment, &usual, error);
 
-    /* Another host is about to take a failed job over, so nothing may be left of it here. */
-    if (status != 0)
-        kill(-job, SIGKILL);
-    tell_guard(bond.guard, 0);
-    if (!ended)
+    if (!job || !watch_job(leases, token, job, &signals, &status, error))
         return false;
     call->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     return call->status != 0 || complete(leases, token, error);

@@ -3,6 +3,7 @@
 #include "proto/keeper-owned.h"
 #include "tests/support/world.h"
 
+#include <pty.h>
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -206,9 +207,10 @@ static void assert_signal_ends_children(int number, const char *instance)
     g_autofree char *mark = g_build_filename(folder, "started", NULL);
     Job job = world_start(
         world, NULL,
-        WORDS("keeper", "run", "killed", instance, "--", "sh", "-c",
-              "(trap '' TERM; exec sleep 600) & echo $! >\"$0.new\"; mv \"$0.new\" \"$0\"; wait",
-              mark));
+        WORDS(
+            "keeper", "run", "killed", instance, "--", "sh", "-c",
+            "(trap '' TERM; exec setsid sleep 600) & echo $! >\"$0.new\"; mv \"$0.new\" \"$0\"; wait",
+            mark));
     g_autofree char *child = NULL;
 
     assert_soon(g_file_get_contents(mark, &child, NULL, NULL));
@@ -230,6 +232,28 @@ TEST(a_job_ends_with_its_children_when_its_runner_is_killed)
 {
     assert_signal_ends_children(SIGKILL, "outright");
     assert_signal_ends_children(SIGTERM, "politely");
+}
+
+TEST(a_job_may_read_a_terminal_and_still_ends_with_its_children)
+{
+    g_autofree char *mark = g_build_filename(world->folder, "child", NULL);
+    g_autofree char *child = NULL;
+    int terminal, status;
+    pid_t runner = forkpty(&terminal, NULL, NULL, NULL);
+
+    if (runner == 0) {
+        execve(BUILD_FOLDER "/bin/fossick",
+               (char **)WORDS("fossick", "keeper", "run", "terminal", "1", "--", "sh", "-c",
+                              "trap '' HUP; sleep 600 & echo $! >\"$0\"; read -r n; exit $n", mark),
+               world->environment);
+        _exit(EXIT_FAILURE);
+    }
+    assert_int_equal(write(terminal, "7\n", 2), 2);
+    assert_int_equal(waitpid(runner, &status, 0), runner);
+    close(terminal);
+    assert_int_equal(WEXITSTATUS(status), 7);
+    assert_ok(g_file_get_contents(mark, &child, NULL, &error));
+    assert_int_equal(kill((pid_t)g_ascii_strtoll(child, NULL, 10), 0), -1);
 }
 
 TEST(a_job_that_loses_its_lease_is_stopped_with_its_children)
@@ -374,6 +398,7 @@ int main(void)
         cmocka_unit_test(of_many_runs_one_does_the_job),
         cmocka_unit_test(a_failed_job_passes_on_its_status_and_can_be_run_again),
         cmocka_unit_test(a_job_ends_with_its_children_when_its_runner_is_killed),
+        cmocka_unit_test(a_job_may_read_a_terminal_and_still_ends_with_its_children),
         cmocka_unit_test(a_job_that_loses_its_lease_is_stopped_with_its_children),
         cmocka_unit_test(a_loser_outwaits_an_outage_and_takes_over),
         cmocka_unit_test(of_64_clients_at_two_keepers_each_of_10000_units_has_one_winner),
