@@ -138,8 +138,8 @@ const Command service_commands[] = {
     /* It reads no settings, so that a mistake in them cannot keep Fossick running. */
     { "down", "", N_("Stop everything that `up` has started."), .needs = NEEDS_NOTHING,
       .run = run_down },
-    { "status", "", N_("Show each process, here and on the other hosts."), .needs = NEEDS_SETTINGS,
-      .run = status_run },
+    { "status", "", N_("Show each process, here and on the other hosts, and whether it answers."),
+      .needs = NEEDS_SETTINGS, .run = status_run },
     { "autostart", "[on|off]", N_("Start Fossick whenever you log in, or no longer."), 0, 1,
       .needs = NEEDS_SETTINGS, .run = autostart_run },
     { "keys create", "", N_("Make the key and the certificate that connect several hosts."),

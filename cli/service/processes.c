@@ -62,7 +62,7 @@ int processes_socket(const char *service, int type, bool serve, GError **error)
 {
     g_autofree char *path = home_socket(service);
     struct sockaddr_un address = { .sun_family = AF_UNIX };
-    struct timeval limit = { .tv_sec = 10 };
+    struct timeval limit = { .tv_sec = 3 };
     int descriptor = socket(AF_UNIX, type | SOCK_CLOEXEC, 0);
 
     g_strlcpy(address.sun_path, path, sizeof address.sun_path);
@@ -109,7 +109,7 @@ json_t *processes_list(GError **error)
 
     close(supervisor);
     if (!rows)
-        error_set(error, STATUS_UNAVAILABLE,
+        error_set(error, STATUS_TIMED_OUT,
                   _("the supervisor in %s does not answer; run `fossick down`, then `fossick up`"),
                   home_folder());
     return rows;

@@ -22,7 +22,8 @@ int processes_socket(const char *service, int type, bool serve, GError **error);
 json_t *process_row(const char *service, pid_t pid, const char *state, const char *address);
 const char *process_field(const json_t *row, const char *name);
 
-/* The supervisor's rows; STATUS_UNAVAILABLE where there is no supervisor. */
+/* The supervisor's rows; STATUS_UNAVAILABLE where there is none, STATUS_TIMED_OUT if it is silent.
+ */
 json_t *processes_list(GError **error);
 
 /* The URL of this home's running webd. */

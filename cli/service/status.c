@@ -1,65 +1,80 @@
 #include "cli/service/status.h"
 
 #include "cli/output.h"
+#include "cli/service/probe.h"
 #include "cli/service/processes.h"
 #include "common/base/clock.h"
+#include "common/base/home.h"
 #include "common/base/settings.h"
-#include "common/daemon/peers.h"
-#include "proto/control-owned.h"
-#include "proto/document-owned.h"
+
+/* A service that has just died is back within this time, unless something is wrong. */
+#define RESTART_LIMIT (2 * SECOND)
 
 typedef struct {
     Service service;
     char *address;
 } Probe;
 
-static json_t *unreachable_row(Service service, const char *address, const GError *error)
+static bool is_running(const json_t *row)
 {
-    json_t *row = process_row(service_name(service), 0, "unreachable", address);
-
-    json_object_set_new(row, "error", json_string(error->message));
-    return row;
+    return g_str_equal(process_field(row, "state"), "running");
 }
 
-/* A user's token opens no daemon's status, so all that it shows is whether it gets in. */
-static json_t *probe_as_user(const Probe *probe)
+static bool all_run(const json_t *rows)
 {
-    g_autoptr(RpcClient) client = peer_probe(WEBPAGEDBD, DOCUMENT_PROGRAM, probe->address);
-    g_auto(TokenList) reply = { 0 };
-    g_autoptr(GError) error = NULL;
-
-    if (!rpc_call(client, doc_tokens_1, &(Nothing){ 0 }, &reply, &error))
-        return unreachable_row(WEBPAGEDBD, probe->address, error);
-    return process_row(service_name(WEBPAGEDBD), 0, "running", probe->address);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!is_running(json_array_get(rows, i)))
+            return false;
+    return true;
 }
 
-static json_t *probe_as_operator(const Probe *probe)
+static void *check_process(void *row)
 {
-    g_autoptr(RpcClient) client = peer_probe(probe->service, CONTROL_PROGRAM, probe->address);
-    g_auto(DaemonStatus) reply = { 0 };
-    g_autoptr(GError) error = NULL;
+    if (is_running(row))
+        probe_own_process(row);
+    return NULL;
+}
 
-    if (!rpc_call(client, control_status_1, &(Nothing){ 0 }, &reply, &error))
-        return unreachable_row(probe->service, probe->address, error);
+/* Here and below all are asked at once, so that the silent cost one time limit between them. */
+static void check_processes(json_t *rows)
+{
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
 
-    json_t *row = process_row(reply.service, (pid_t)reply.pid, "running", probe->address);
-    g_autofree char *started = instant_format(reply.started);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        g_ptr_array_add(threads, g_thread_new("probe", check_process, json_array_get(rows, i)));
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
+}
 
-    json_object_update_new(row, json_pack("{ss ss ss?}", "host", reply.host, "release",
-                                          reply.release, "started", started));
-    return row;
+/* No rows, and *absence, where there is no supervisor. */
+static json_t *home_rows(GError **absence)
+{
+    int64_t deadline = clock_now() + RESTART_LIMIT;
+    json_t *rows;
+    pid_t holder;
+
+    while ((rows = processes_list(absence))) {
+        check_processes(rows);
+        if (all_run(rows) || clock_now() >= deadline)
+            return rows;
+        json_decref(rows);
+        g_usleep(100 * MILLISECOND);
+    }
+    if (error_code(*absence) != STATUS_TIMED_OUT || !processes_lock_holder(&holder, NULL))
+        return json_array();
+    return json_pack("[o]",
+                     row_with_fault(process_row("supervisor", MAX(holder, 0), "", home_folder()),
+                                    "unreachable", (*absence)->message));
 }
 
 static void *run_probe(void *data)
 {
     g_autofree Probe *probe = data;
-    json_t *row = *settings.server ? probe_as_user(probe) : probe_as_operator(probe);
+    g_autofree char *address = probe->address;
 
-    g_free(probe->address);
-    return row;
+    return probe_daemon(probe->service, address);
 }
 
-/* All are asked at once, so that hosts that are away cost one time limit between them. */
 static void start_probes(Service service, GPtrArray *threads, json_t *rows)
 {
     g_autofree char *list = service_addresses(service);
@@ -71,7 +86,9 @@ static void start_probes(Service service, GPtrArray *threads, json_t *rows)
             **name ? addresses_resolve(*name, service_port(service), &error) : NULL;
 
         if (error)
-            json_array_append_new(rows, unreachable_row(service, *name, error));
+            json_array_append_new(rows,
+                                  row_with_fault(process_row(service_name(service), 0, "", *name),
+                                                 "unreachable", error->message));
         for (guint i = 0; found && i < found->len; i++) {
             Probe probe = { service, address_text(&g_array_index(found, Address, i)) };
 
@@ -121,27 +138,27 @@ static void print_row(const json_t *row)
 
 bool status_run(Invocation *call, GError **error)
 {
-    g_autoptr(GError) absence = NULL;
-    json_auto_t *rows = *settings.server ? NULL : processes_list(&absence);
-
-    if (!rows)
-        rows = json_array();
     if (!peers_start(0, error))
         return false;
-    add_deployment(rows);
-    if (absence && json_array_size(rows) == 0) {
-        g_propagate_error(error, g_steal_pointer(&absence));
-        return false;
-    }
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
 
-        if (g_str_equal(process_field(row, "state"), "unreachable"))
-            call->status = EXIT_FAILURE;
+    g_autoptr(GError) absence = NULL;
+    json_auto_t *rows = *settings.server ? json_array() : home_rows(&absence);
+    json_t *disk = probe_disks();
+
+    add_deployment(rows);
+
+    bool runs_nowhere = absence && json_array_size(rows) == 0;
+
+    if (disk)
+        json_array_append_new(rows, disk);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
         if (call->json)
-            output_json(json_incref(row));
+            output_json(json_incref(json_array_get(rows, i)));
         else
-            print_row(row);
+            print_row(json_array_get(rows, i));
     }
-    return true;
+    if (runs_nowhere)
+        g_propagate_error(error, g_steal_pointer(&absence));
+    call->status = all_run(rows) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return !runs_nowhere;
 }
