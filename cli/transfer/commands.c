@@ -123,8 +123,6 @@ static bool choose_format(const Invocation *call, const char *path, const Format
         return fail_usage(error, "%s", problem->message);
     if (!*format)
         return fail_usage(error, _("give --format netscape, jsonl, csv, opml or warc"));
-    if ((*format)->binary && !path && isatty(STDOUT_FILENO))
-        return fail_usage(error, _("this format is not for a terminal; give --output FILE"));
     return true;
 }
 
@@ -137,7 +135,12 @@ static bool write_to(const char *path, const Format *format, Supplier *supplier,
     if (path && !new_file_open(&file, path, error))
         return false;
 
-    g_autoptr(Consumer) consumer = format->consumer_new(path ? file.stream : stdout);
+    FILE *out = path ? file.stream : stdout;
+
+    if (format->binary && isatty(fileno(out)))
+        return fail_usage(error, _("this format is not for a terminal; give --output FILE"));
+
+    g_autoptr(Consumer) consumer = format->consumer_new(out);
 
     if (!transfer_aloud(supplier, consumer, &totals, error)) {
         if (path && ferror(file.stream))

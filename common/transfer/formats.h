@@ -9,6 +9,9 @@ enum { HEAD_SIZE = 65536 };
 /* A copy of that much, as valid text. */
 char *head_of(Input *input);
 
+/* In our WARC files, the URI of a page's JSON is this and the page's URL. */
+#define WARC_JSON_URI "urn:fossick:json:"
+
 bool netscape_read(Input *input, Linker *linker, GError **error);
 bool opml_read(Input *input, Linker *linker, GError **error);
 bool chrome_read(Input *input, Linker *linker, GError **error);

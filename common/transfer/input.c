@@ -1,20 +1,20 @@
 #include "common/transfer/input.h"
 
 #include "common/text/charset.h"
+#include "common/transfer/gunzip.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { CHUNK = 65536 };
 
 struct Input {
     char *name;
     bool named;
-    gzFile file; /* passes on what is not gzip unchanged */
-    off_t size;  /* 0 for a pipe */
+    Gunzip *file;
+    off_t size; /* 0 for a pipe */
 
     GString *window;
     size_t at;
@@ -30,10 +30,8 @@ struct Input {
 static Input *input_new(int descriptor, const char *name, GError **error)
 {
     struct stat status;
-    gzFile file =
-        descriptor >= 0 && fstat(descriptor, &status) == 0 ? gzdopen(descriptor, "rb") : NULL;
 
-    if (!file) {
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         error_set_errno(error, _("cannot read %s"), name);
         if (descriptor >= 0)
             close(descriptor);
@@ -44,7 +42,7 @@ static Input *input_new(int descriptor, const char *name, GError **error)
 
     *input = (Input){
         .name = g_utf8_make_valid(name, -1),
-        .file = file,
+        .file = gunzip_new(descriptor),
         .size = S_ISREG(status.st_mode) ? status.st_size : 0,
         .window = g_string_new(NULL),
         .line = 1,
@@ -84,7 +82,7 @@ void input_free(Input *input)
         g_string_free(input->undecoded, TRUE);
     g_string_free(input->window, TRUE);
     g_clear_error(&input->error);
-    gzclose(input->file);
+    gunzip_free(input->file);
     g_free(input->name);
     g_free(input);
 }
@@ -111,14 +109,14 @@ static gssize read_bytes(void *source, char *buffer, size_t size, G_GNUC_UNUSED 
         return (gssize)size;
     }
 
-    int got = input->error ? 0 : gzread(input->file, buffer, size), code = Z_OK;
+    size_t got = input->error ? 0 : gunzip_read(input->file, buffer, size);
+    GunzipState state = gunzip_state(input->file);
 
-    gzerror(input->file, &code);
-    if (got > 0 || code == Z_OK || input->error)
-        return MAX(got, 0);
-    if (code == Z_ERRNO)
+    if (got > 0 || state == GUNZIP_OK || input->error)
+        return (gssize)got;
+    if (state == GUNZIP_UNREADABLE)
         error_set_errno(&input->error, _("cannot read %s"), input->name);
-    else if (code == Z_BUF_ERROR)
+    else if (state == GUNZIP_CUT)
         input_fail_cut(input, &input->error);
     else
         error_set(&input->error, STATUS_INVALID,
@@ -228,7 +226,23 @@ unsigned input_line_number(const Input *input)
 
 double input_share(const Input *input)
 {
-    return input->size ? (double)gzoffset(input->file) / (double)input->size : -1;
+    return input->size ? (double)gunzip_offset(input->file) / (double)input->size : -1;
+}
+
+bool input_may_hold(const Input *input, uint64_t size)
+{
+    return !input->size || size <= gunzip_bound(input->file, input->size);
+}
+
+bool input_resume(Input *input)
+{
+    if (!input->error || !gunzip_resume(input->file))
+        return false;
+    g_clear_error(&input->error);
+    g_string_truncate(input->window, 0);
+    input->at = 0;
+    input->ended = false;
+    return true;
 }
 
 void input_stop(Input *input)

@@ -37,6 +37,12 @@ unsigned input_line_number(const Input *input);
 /* How much has been read, from 0 to 1; or -1 for a pipe. */
 double input_share(const Input *input);
 
+/* False where the whole file is too small to give that many bytes. */
+bool input_may_hold(const Input *input, uint64_t size);
+
+/* Where damaged gzip has ended it, goes on at the next member, if there is one. Not for text. */
+bool input_resume(Input *input);
+
 /* Ends it early. */
 void input_stop(Input *input);
 /* The same, because an entry is longer than INPUT_WINDOW_MAX. */

@@ -4,6 +4,8 @@
 #include "common/transfer/date.h"
 #include "common/transfer/draft.h"
 
+#include <unistd.h>
+
 enum { MESSAGES_MAX = 20, PROGRESS_STEP = 128, WRITE_SIZE = 65536 };
 
 struct Linker {
@@ -54,10 +56,22 @@ void consumer_free(Consumer *consumer)
     g_free(consumer);
 }
 
+/* A file keeps the controls that a title may hold, but a terminal would obey them. */
+static void make_printable(GString *text)
+{
+    g_string_replace(text, "\r\n", "\n", 0);
+
+    g_autofree char *shown = utf8_printable(text->str, true);
+
+    g_string_assign(text, shown);
+}
+
 bool consumer_write(Consumer *consumer, GError **error)
 {
     GString *text = consumer->text;
 
+    if (isatty(fileno(consumer->out)))
+        make_printable(text);
     if (fwrite(text->str, 1, text->len, consumer->out) != text->len || fflush(consumer->out) != 0)
         return fail_errno(error, _("cannot write the export"));
     g_string_truncate(text, 0);
@@ -137,6 +151,13 @@ void linker_skip(Linker *linker, unsigned line, const char *why)
     linker_count(linker, INSERT_SKIPPED, why);
     if (line && linker->messages++ < MESSAGES_MAX)
         linker_say(linker, _("line %u is skipped: %s"), line, why);
+}
+
+void linker_skip_named(Linker *linker, const char *name, const char *why)
+{
+    linker_skip(linker, 0, why);
+    if (linker->messages++ < MESSAGES_MAX)
+        linker_say(linker, _("%s is skipped: %s"), name, why);
 }
 
 static void after_record(Linker *linker)

@@ -71,6 +71,8 @@ void linker_leave(Linker *linker);
 
 /* An entry that cannot be used. `why` is translated; `line` may be 0. */
 void linker_skip(Linker *linker, unsigned line, const char *why);
+/* The same, for a file without lines. */
+void linker_skip_named(Linker *linker, const char *name, const char *why);
 void linker_say(Linker *linker, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* For a supplier that knows better than its input. */

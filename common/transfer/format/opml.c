@@ -4,6 +4,7 @@
 #include "common/transfer/formats.h"
 #include "common/transfer/library.h"
 #include "common/transfer/markup.h"
+#include "common/transfer/node-json.h"
 
 typedef struct {
     Linker *linker;
@@ -97,12 +98,22 @@ static void put_created(GString *out, Instant created)
                                utc.tm_year + 1900, utc.tm_hour, utc.tm_min, utc.tm_sec);
 }
 
+/* Beyond the controls, XML forbids U+FFFE and U+FFFF, even as references. */
+static void put_attribute(GString *out, const char *name, const char *value)
+{
+    g_autoptr(GString) allowed = g_string_new(value);
+
+    g_string_replace(allowed, "\xef\xbf\xbe", "\ufffd", 0);
+    g_string_replace(allowed, "\xef\xbf\xbf", "\ufffd", 0);
+    markup_put_attribute(out, name, allowed->str);
+}
+
 /* The format demands `text`, while some feed readers show only `title`. */
 static void open_outline(GString *out, const char *title)
 {
     g_string_append(out, *title ? "<outline" : "<outline text=\"\"");
-    markup_put_attribute(out, "text", title);
-    markup_put_attribute(out, "title", title);
+    put_attribute(out, "text", title);
+    put_attribute(out, "title", title);
 }
 
 static void put_folder(GString *out, const char *name, Instant created)
@@ -114,20 +125,22 @@ static void put_folder(GString *out, const char *name, Instant created)
 
 static void put_page(GString *out, const Node *node)
 {
+    g_autofree char *tags = node_tags_text(node);
+
     open_outline(out, node->title);
-    markup_put_attribute(out, "type", "link");
-    markup_put_attribute(out, "url", node->url);
+    put_attribute(out, "type", "link");
+    put_attribute(out, "url", node->url);
     put_created(out, node->added);
-    markup_put_tags(out, "category", node);
-    markup_put_attribute(out, "description", node->note);
+    put_attribute(out, "category", tags);
+    put_attribute(out, "description", node->note);
     g_string_append(out, "/>");
 }
 
 static void put_feed(GString *out, const Subscription *feed)
 {
     open_outline(out, feed->title);
-    markup_put_attribute(out, "type", "rss");
-    markup_put_attribute(out, "xmlUrl", feed->url);
+    put_attribute(out, "type", "rss");
+    put_attribute(out, "xmlUrl", feed->url);
     g_string_append(out, "/>");
 }
 

@@ -1,18 +1,33 @@
 /* WARC 1.0 and 1.1: each archived page becomes a bookmark with its body. */
+#include "common/text/content-encoding.h"
 #include "common/text/url.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/json-record.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 enum { HEADER_MAX = 1 << 20 };
+
+#define RECORD_START "WARC/"
+#define RECORD_END "\r\n\r\n"
 
 typedef struct {
     Input *input;
     Linker *linker;
     Draft described; /* by a metadata record of ours, which comes before the body */
+    unsigned records;
 } Reader;
+
+typedef struct {
+    char *header;
+    GString *block; /* only its start, where it is too large to be of use */
+    uint64_t size;
+} Record;
+
+static void record_clear(Record *record)
+{
+    g_free(record->header);
+    g_string_free(record->block, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
 
 /* A header's value, or NULL. */
 static char *field(const char *header, const char *name)
@@ -32,24 +47,17 @@ static bool field_has(const char *header, const char *name, const char *word)
     return value && strcasestr(value, word);
 }
 
-/* Takes the lines up to an empty one, if that comes within *left bytes. */
-static char *take_header(Input *input, uint64_t *left)
+/* That of the lines up to an empty one, or 0 if there is none. */
+static size_t header_size(const char *text, size_t size)
 {
-    size_t size, most = MIN(*left, HEADER_MAX);
+    const char *end = text + MIN(size, HEADER_MAX);
 
-    for (size_t length = 1; length <= most; length++) {
-        const char *text = input_peek(input, length, &size);
-
-        if (size < length)
-            break;
-        if (text[length - 1] == '\n' && length >= 3 &&
-            (text[length - 2] == '\n' || (text[length - 2] == '\r' && text[length - 3] == '\n'))) {
-            input_skip(input, length);
-            *left -= length;
-            return g_strndup(text, length);
-        }
+    for (const char *at = text; (at = memchr(at, '\n', end - at));) {
+        at += 1 + (at + 1 < end && at[1] == '\r');
+        if (at < end && *at == '\n')
+            return at + 1 - text;
     }
-    return NULL;
+    return 0;
 }
 
 /* Some tools store a body without its chunks, and keep the header. */
@@ -78,45 +86,37 @@ static void join_chunks(GString *body)
     g_string_truncate(body, kept);
 }
 
-static bool inflate_body(GString *body)
+static bool is_page_type(const char *type)
 {
-    enum { STEP = 65536, GZIP_OR_ZLIB = 32 };
-    g_autoptr(GString) plain = g_string_new(NULL);
-    z_stream stream = { .next_in = (const Bytef *)body->str, .avail_in = body->len };
-    int code = inflateInit2(&stream, MAX_WBITS + GZIP_OR_ZLIB);
-
-    while (code == Z_OK && stream.total_out <= BODY_MAX) {
-        g_string_set_size(plain, stream.total_out + STEP);
-        stream.next_out = (Bytef *)plain->str + stream.total_out;
-        stream.avail_out = STEP;
-        code = inflate(&stream, Z_NO_FLUSH);
-    }
-    inflateEnd(&stream);
-    if (code != Z_STREAM_END || stream.total_out > BODY_MAX)
-        return false;
-    g_string_append_len(g_string_truncate(body, 0), plain->str, (gssize)stream.total_out);
-    return true;
+    return type &&
+           (strcasestr(type, "html") || strcasestr(type, "text/plain") || strcasestr(type, "/pdf"));
 }
 
-static bool decode_body(GString *body, const char *http)
-{
-    g_autofree char *encoding = field(http, "Content-Encoding");
-
-    if (field_has(http, "Transfer-Encoding", "chunked"))
-        join_chunks(body);
-    return is_empty(encoding) || strcasestr(encoding, "identity") || inflate_body(body);
-}
-
-static const char *why_no_page(const char *url, const char *http, const char *type, uint64_t size)
+/* `http` is NULL for a record that has only a body. */
+static const char *why_no_page(const char *url, const char *http, const char *type)
 {
     const char *status = http ? strchr(http, ' ') : " 200";
 
-    if (!url_is_web(url) || !type ||
-        !(strcasestr(type, "html") || strcasestr(type, "text/plain") || strcasestr(type, "/pdf")))
+    if (!url_is_web(url) || !is_page_type(type))
         return _("it is not a page");
-    if (!status || !g_str_has_prefix(status, " 200"))
-        return _("it is a redirect or an error");
-    return size > BODY_MAX ? _("its body is larger than 32 MB") : NULL;
+    return status && g_str_has_prefix(status, " 200") ? NULL : _("it is a redirect or an error");
+}
+
+/* Leaves the page's body in the block, or says why it cannot. */
+static const char *unpack(Record *record, const char *http, size_t http_size)
+{
+    g_autofree char *encodings = http ? field(http, "Content-Encoding") : NULL;
+    Decoded decoded = DECODED_TOO_LARGE;
+
+    if (record->size - http_size <= BODY_MAX) {
+        g_string_erase(record->block, 0, (gssize)http_size);
+        if (http && field_has(http, "Transfer-Encoding", "chunked"))
+            join_chunks(record->block);
+        decoded = content_decode(&record->block, encodings, BODY_MAX);
+    }
+    if (decoded == DECODED_TOO_LARGE)
+        return _("its body is larger than 32 MB");
+    return decoded == DECODED_BROKEN ? _("its body cannot be unpacked") : NULL;
 }
 
 static char *target_of(const char *header)
@@ -134,91 +134,192 @@ static void supply_described(Reader *reader)
         linker_page(reader->linker, &reader->described);
 }
 
-/* These give false where the file ends first. */
-static bool read_capture(Reader *reader, const char *header, uint64_t left)
+/* Names it by its target, or else by its place. */
+static void skip_record(Reader *reader, const Record *record, const char *why)
 {
-    bool is_http = field_has(header, "Content-Type", "application/http");
-    g_autofree char *http = is_http ? take_header(reader->input, &left) : NULL;
+    g_autofree char *target = target_of(record->header ? record->header : "");
+    g_autofree char *name =
+        *target ? utf8_clip(target, LABEL_MAX) : g_strdup_printf(_("record %u"), reader->records);
+
+    linker_skip_named(reader->linker, name, why);
+}
+
+static void read_capture(Reader *reader, Record *record)
+{
+    const char *header = record->header;
+    size_t http_size = field_has(header, "Content-Type", "application/http")
+                           ? header_size(record->block->str, record->block->len)
+                           : 0;
+    g_autofree char *http = http_size ? g_strndup(record->block->str, http_size) : NULL;
     g_autofree char *type = field(http ? http : header, "Content-Type");
     g_autofree char *url = target_of(header), *date = field(header, "WARC-Date");
-    const char *saved = reader->described.node.url;
-    g_autofree char *described = saved ? url_resolve(NULL, saved) : NULL;
-    g_autoptr(GString) body = g_string_new(NULL);
-    const char *why = why_no_page(url, http, type, left);
     Draft *draft = &reader->described;
+    g_autofree char *described = draft->node.url ? url_resolve(NULL, draft->node.url) : NULL;
+    const char *why = why_no_page(url, http, type);
 
     if (g_strcmp0(described, url) != 0)
         supply_described(reader);
-    if (!input_take(reader->input, left, why ? NULL : body))
-        return false;
-    if (!why && http && !decode_body(body, http))
-        why = _("its body cannot be unpacked");
-    if (why && !draft->node.url)
-        linker_skip(reader->linker, 0, why);
-    if (why)
-        return true;
+    if (why) {
+        if (!draft->node.url)
+            linker_skip(reader->linker, 0, why);
+        return;
+    }
+    if ((why = unpack(record, http, http_size))) {
+        skip_record(reader, record, why);
+        return;
+    }
     draft->body = (Body){ g_steal_pointer(&type), .fetched = linker_date(reader->linker, date) };
-    LEN(&draft->body, bytes) = body->len;
-    VAL(&draft->body, bytes) = g_string_free(g_steal_pointer(&body), FALSE);
+    SET(&draft->body, bytes, g_memdup2(record->block->str, record->block->len), record->block->len);
     if (!draft->node.url) {
         draft->node.url = g_steal_pointer(&url);
         draft->node.added = draft->body.fetched;
     }
     supply_described(reader);
-    return true;
 }
 
-static bool read_description(Reader *reader, uint64_t size)
+static void read_description(Reader *reader, const Record *record)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(json_t) page = json_from_text(record->block->str, record->block->len);
 
     supply_described(reader);
-    if (!input_take(reader->input, size, size <= INPUT_WINDOW_MAX ? text : NULL))
-        return false;
-
-    g_autoptr(json_t) page = json_from_text(text->str, text->len);
-
     if (member_text(page, "url") && member_text(page, "kind"))
         draft_from_json(&reader->described, page, reader->linker);
-    return true;
+    else if (field_has(record->header, "WARC-Target-URI", WARC_JSON_URI))
+        skip_record(reader, record, _("its record is damaged"));
 }
 
-static bool read_block(Reader *reader, const char *header, uint64_t size)
+static void read_record(Reader *reader, Record *record)
 {
+    const char *header = record->header;
+
     if (field_has(header, "WARC-Type", "response") || field_has(header, "WARC-Type", "resource"))
-        return read_capture(reader, header, size);
-    if (field_has(header, "WARC-Type", "metadata") &&
-        field_has(header, "Content-Type", "application/json"))
-        return read_description(reader, size);
-    return input_take(reader->input, size, NULL);
+        read_capture(reader, record);
+    else if (field_has(header, "WARC-Type", "metadata") &&
+             field_has(header, "Content-Type", "application/json"))
+        read_description(reader, record);
 }
 
+/* Where none ends within the limit, it passes over a stretch that holds no whole one. */
+static char *take_header(Input *input)
+{
+    for (size_t wanted = 1, size;; wanted = 2 * size) {
+        const char *text = input_peek(input, wanted, &size);
+        size_t length = header_size(text, size);
+
+        if (length) {
+            input_skip(input, length);
+            return g_strndup(text, length);
+        }
+        if (size < wanted || size >= HEADER_MAX) {
+            input_skip(input, HEADER_MAX / 2);
+            return NULL;
+        }
+    }
+}
+
+/* Whether a record ends that far ahead. Not all tools write both line ends. */
+static bool ends_after(Input *input, size_t distance)
+{
+    size_t size;
+    const char *text = input_peek(input, distance + strlen(RECORD_END), &size);
+
+    if (size < distance)
+        return false;
+    if (g_str_has_prefix(text + distance, RECORD_END))
+        return true;
+    text = input_peek(input, distance + strlen(RECORD_END RECORD_START), &size);
+
+    const char *next = text + distance + strspn(text + distance, "\r\n");
+
+    return strncmp(next, RECORD_START, strlen(RECORD_START)) == 0 ||
+           (next == text + size && input_check(input, NULL));
+}
+
+typedef enum { RECORD_WHOLE, RECORD_DAMAGED, RECORD_CUT } Framing;
+
+/* A wrong length is found by looking ahead where the window allows, so that it swallows no other
+ * record. */
+static Framing take_record(Input *input, Record *record)
+{
+    size_t size;
+
+    if (!(record->header = take_header(input)))
+        return RECORD_CUT;
+
+    g_autofree char *digits = field(record->header, "Content-Length");
+
+    if (!g_str_has_prefix(record->header, RECORD_START) || !digits ||
+        !g_ascii_string_to_unsigned(digits, 10, 0, G_MAXUINT64, &record->size, NULL))
+        return RECORD_DAMAGED;
+    if (!input_may_hold(input, record->size))
+        return RECORD_CUT;
+    if (record->size < INPUT_WINDOW_MAX - HEADER_MAX && !ends_after(input, record->size)) {
+        input_peek(input, 1, &size);
+        return size < record->size ? RECORD_CUT : RECORD_DAMAGED;
+    }
+
+    uint64_t kept = record->size <= BODY_MAX + HEADER_MAX ? record->size : HEADER_MAX;
+
+    if (!input_take(input, kept, record->block) || !input_take(input, record->size - kept, NULL))
+        return RECORD_CUT;
+    return ends_after(input, 0) ? RECORD_WHOLE : RECORD_DAMAGED;
+}
+
+/* Moves to where the next record starts, if one does. */
+static bool find_record(Input *input)
+{
+    static const char start[] = RECORD_START "1.";
+    enum { START_SIZE = sizeof start - 1, LINE_SIZE = sizeof RECORD_START "1.0\r" - 1 };
+
+    for (size_t size;;) {
+        const char *text = input_peek(input, LINE_SIZE, &size);
+        const char *found = memmem(text, size, start, START_SIZE);
+
+        if (size < LINE_SIZE) {
+            if (!input_resume(input))
+                return false;
+        } else if (found == text && strchr("\r\n", text[LINE_SIZE - 1])) {
+            return true;
+        } else {
+            input_skip(input, found ? MAX((size_t)(found - text), 1) : size - START_SIZE);
+        }
+    }
+}
+
+/* Whether anything but line ends is left: a record, or damage. */
+static bool has_more(Input *input)
+{
+    for (size_t size;; input_skip(input, 1)) {
+        const char *next = input_peek(input, 1, &size);
+
+        if (size == 0)
+            return !input_check(input, NULL);
+        if (*next != '\r' && *next != '\n')
+            return true;
+    }
+}
+
+/* Damage after which no record can be found may have taken any number with it, and so fails. */
 static bool read_records(Reader *reader, GError **error)
 {
     Input *input = reader->input;
 
-    for (size_t size;;) {
-        const char *next = input_peek(input, 1, &size);
-        uint64_t left = HEADER_MAX;
-        guint64 length = 0;
+    while (linker_going(reader->linker) && has_more(input)) {
+        g_auto(Record) record = { .block = g_string_new(NULL) };
+        Framing framing = take_record(input, &record);
 
-        if (size == 0)
-            return true;
-        if (*next == '\r' || *next == '\n') {
-            input_skip(input, 1);
-            continue;
-        }
-
-        g_autofree char *header = take_header(input, &left);
-        g_autofree char *digits = header ? field(header, "Content-Length") : NULL;
-
-        if (header && (!g_str_has_prefix(header, "WARC/") || !digits ||
-                       !g_ascii_string_to_unsigned(digits, 10, 0, G_MAXUINT64, &length, NULL)))
+        reader->records++;
+        if (framing == RECORD_WHOLE)
+            read_record(reader, &record);
+        else if (find_record(input))
+            skip_record(reader, &record, _("its record is damaged"));
+        else if (framing == RECORD_CUT)
+            return input_fail_cut(input, error);
+        else
             return fail(error, STATUS_INVALID, _("%s has a damaged record; copy the file again"),
                         input_name(input));
-        if (!header || !read_block(reader, header, length))
-            return input_fail_cut(input, error);
     }
+    return true;
 }
 
 bool warc_read(Input *input, Linker *linker, GError **error)

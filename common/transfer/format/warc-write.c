@@ -94,13 +94,15 @@ static void put_response(Writer *self, const char *target, const Body *body)
                                 body->fetched, block, payload_at });
 }
 
+/* Replay tools serve any record that has the page's URI, so the JSON has another. */
 static bool take_page(Consumer *consumer, Draft *draft, G_GNUC_UNUSED GError **error)
 {
     g_autofree char *target = url_resolve(NULL, draft->node.url);
+    g_autofree char *subject = g_strconcat(WARC_JSON_URI, target, NULL);
     g_autoptr(GString) json = g_string_new("{");
 
     draft_json_members(json, draft);
-    put_record((Writer *)consumer, &(Record){ "metadata", target, "application/json",
+    put_record((Writer *)consumer, &(Record){ "metadata", subject, "application/json",
                                               draft->body.fetched, g_string_append(json, "}\n") });
     if (target && LEN(&draft->body, bytes))
         put_response((Writer *)consumer, target, &draft->body);
