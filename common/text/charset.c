@@ -1,167 +1,142 @@
 #include "common/text/charset.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "common/text/charset-label.h"
+#include "common/text/html-span.h"
+#include "common/text/xml-root.h"
+
 #include <unicode/ucnv.h>
 
-enum { LABEL_MAX = 40, TAG_MAX = 512, CHUNK = 65536, CHARACTER_MAX = 4 };
+enum { CHUNK = 65536, DECLARATION_MAX = 512, METAS_MAX = 500 };
 
-gunichar windows_1252_character(guchar byte)
+/* The charset whose label follows `key` and an equals sign. */
+static const char *charset_after(Span text, const char *key)
 {
-    static const gunichar2 high[] = u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
-
-    return byte >= 0x80 && byte < 0xa0 ? high[byte - 0x80] : byte;
-}
-
-/* How many bytes from the start are ASCII, and not NUL. */
-static size_t ascii_span(const char *bytes, size_t size)
-{
-    const uint64_t ones = 0x0101010101010101;
-    size_t at = 0;
-
-    for (uint64_t word; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        if ((word | (word - ones)) & ones << 7)
-            break;
-    }
-    while (at < size && (signed char)bytes[at] > 0)
-        at++;
-    return at;
-}
-
-size_t utf8_span(const char *bytes, size_t size)
-{
-    enum { STRETCH = 32 };
-    const char *at = bytes, *end = bytes + size;
-
-    for (const char *before = NULL; at != before;) {
-        before = at += ascii_span(at, end - at);
-        g_utf8_validate_len(at, MIN(end - at, STRETCH), &at);
-    }
-    return at - bytes;
-}
-
-/* The value that follows `key` and an equals sign. */
-static char *label_after(const char *text, size_t size, const char *key)
-{
-    g_autofree char *lower = g_ascii_strdown(text, (gssize)MIN(size, TAG_MAX));
+    g_autofree char *lower =
+        g_ascii_strdown(text.start, MIN(text.end - text.start, DECLARATION_MAX));
 
     for (const char *at = lower; (at = strstr(at, key));) {
         at += strlen(key);
         at += strspn(at, " \t\r\n");
         if (*at == '=') {
             at += strspn(at, "= \t\r\n\"'");
-            return g_strndup(at, MIN(strcspn(at, " \t\r\n\"';,/>?"), LABEL_MAX));
+            return charset_of_label(at, strcspn(at, " \t\r\n\"';,"));
         }
     }
     return NULL;
 }
 
-/* Pages declare their charset far later than the standard allows, so all of it is searched. */
-static char *label_in_markup(const char *bytes, size_t size)
+static bool span_is(Span span, const char *word)
 {
-    enum { TAGS_MAX = 500 };
-    const char *end = bytes + size;
-    char *label = NULL;
-    int tags = 0;
+    size_t length = span.end - span.start;
 
-    for (const char *at = bytes; !label && tags < TAGS_MAX && (at = memchr(at, '<', end - at));) {
-        at++;
-        if (end - at < 5 || (g_ascii_strncasecmp(at, "meta", 4) && memcmp(at, "?xml", 4) != 0))
-            continue;
+    return length == strlen(word) && g_ascii_strncasecmp(span.start, word, length) == 0;
+}
 
-        size_t most = MIN(end - at, TAG_MAX);
-        const char *close = memchr(at, '>', most);
+/* `at` follows the name of a <meta>. */
+static const char *charset_of_meta(const char *at, const char *end)
+{
+    Span name, value, content = { at, at };
+    bool is_content_type = false;
 
-        label = label_after(at, close ? (size_t)(close - at) : most,
-                            *at == '?' ? "encoding" : "charset");
-        tags++;
+    while ((at = html_attribute_end(at, end, &name, &value)) && name.end > name.start) {
+        if (span_is(name, "charset"))
+            return charset_of_label(value.start, value.end - value.start);
+        if (span_is(name, "content"))
+            content = value;
+        is_content_type |= span_is(name, "http-equiv") && span_is(value, "content-type");
     }
-    return label;
+    return is_content_type ? charset_after(content, "charset") : NULL;
 }
 
-/* As browsers do, read a label as the larger charset that its users mean. NULL is UTF-8. */
-static UConverter *open_label(const char *label)
+/* A browser obeys a <meta> far past the 1,024 bytes that the standard allows, so all is searched.
+ * One in a comment, a script or an attribute's value declares nothing. */
+static const char *charset_in_html(const char *at, const char *end)
 {
-    static const char *const supersets[][2] = {
-        { "ISO-8859-1", "windows-1252" }, { "US-ASCII", "windows-1252" },
-        { "ISO-8859-9", "windows-1254" }, { "TIS-620", "windows-874" },
-        { "GB2312", "gb18030" },          { "GBK", "gb18030" },
-        { "EUC-KR", "windows-949" },      { "KS_C_5601-1987", "windows-949" },
-    };
-    UErrorCode status = U_ZERO_ERROR;
-    const char *name = label && *label ? ucnv_getAlias(label, 0, &status) : NULL;
+    const char *charset = NULL;
+    int metas = 0;
 
-    /* A label that could be read as ASCII is wrong about UTF-16, and UTF-7 hides markup. */
-    if (!name || g_str_has_prefix(name, "UTF-"))
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(supersets); i++)
-        if (g_strcmp0(name, ucnv_getAlias(supersets[i][0], 0, &status)) == 0)
-            return ucnv_open(supersets[i][1], &status);
-    return ucnv_open(name, &status);
+    while (!charset && metas < METAS_MAX && at && (at = memchr(at, '<', end - at)) &&
+           end - at > 1) {
+        if (!g_ascii_isalpha(at[1])) {
+            at = at[1] == '!' ? html_comment_end(at, end) : at + 1;
+            continue;
+        }
+
+        Span tag = { at + 1, html_name_end(at + 1, end) }, name, value;
+
+        if (span_is(tag, "meta")) {
+            charset = charset_of_meta(tag.end, end);
+            metas++;
+        }
+        at = tag.end;
+        while ((at = html_attribute_end(at, end, &name, &value)) && name.end > name.start)
+            continue;
+        if (at && span_is(tag, "script") && value.end == value.start)
+            at = html_raw_text_end(at, end, "script");
+    }
+    return charset;
 }
 
-/* The converter for a text that starts with `bytes`, and the size of its mark. NULL is UTF-8. */
-static UConverter *choose(const char *bytes, size_t size, const char *content_type, size_t *mark)
+/* Only markup declares its own charset, and a <meta> in a feed belongs to an item. */
+static const char *charset_in_markup(const char *bytes, size_t size, const char *content_type)
+{
+    const char *at = bytes, *end = bytes + size, *charset = NULL;
+
+    while (at < end && g_ascii_isspace(*at))
+        at++;
+    if (strcasestr(content_type, "text/plain") ||
+        (!strcasestr(content_type, "html") && (at == end || *at != '<')))
+        return NULL;
+    if (!xml_root_is(bytes, size, (const char *[]){ "rss", "feed", "rdf", NULL }))
+        charset = charset_in_html(at, end);
+
+    const char *start = memmem(at, MIN(end - at, DECLARATION_MAX), "<?xml", strlen("<?xml"));
+    const char *close = start ? html_comment_end(start, end) : NULL;
+
+    if (!charset && close)
+        charset = charset_after((Span){ start, close }, "encoding");
+    /* A declaration that could be read as ASCII is wrong about UTF-16. */
+    return charset && g_str_has_prefix(charset, "UTF-16") ? "UTF-8" : charset;
+}
+
+/* ICU's name for it, and the size of the byte-order mark. */
+static const char *declared_charset(const char *bytes, size_t size, const char *content_type,
+                                    size_t *mark)
 {
     UErrorCode status = U_ZERO_ERROR;
     int32_t mark_size = 0;
-    const char *marked = ucnv_detectUnicodeSignature(bytes, MIN(size, 4), &mark_size, &status);
+    const char *charset = ucnv_detectUnicodeSignature(bytes, MIN(size, 4), &mark_size, &status);
 
-    *mark = 0;
-    if (marked && g_str_has_prefix(marked, "UTF-") && strcmp(marked, "UTF-7") != 0) {
+    if (charset && g_str_has_prefix(charset, "UTF-") && !strstr("UTF-7 UTF-EBCDIC", charset)) {
         *mark = mark_size;
-        return strcmp(marked, "UTF-8") == 0 ? NULL : ucnv_open(marked, &status);
+        return charset;
     }
-    if (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
-        return ucnv_open(bytes[0] ? "UTF-16LE" : "UTF-16BE", &status);
-
-    size_t ascii = ascii_span(bytes, size);
-    size_t valid = ascii + utf8_span(bytes + ascii, size - ascii);
-
-    /* Text in another charset is all but never valid UTF-8, while labels are often wrong. */
-    if (valid > ascii && size - valid < CHARACTER_MAX)
-        return NULL;
-
-    g_autofree char *label =
-        content_type ? label_after(content_type, strlen(content_type), "charset") : NULL;
-
-    if (!label)
-        label = label_in_markup(bytes, size);
-    return open_label(label);
+    *mark = 0;
+    charset = charset_after((Span){ content_type, strchr(content_type, '\0') }, "charset");
+    if (!charset && size >= 6 && memcmp(bytes, "<\0?\0x\0", 6) == 0)
+        charset = "UTF-16LE";
+    if (!charset && size >= 6 && memcmp(bytes, "\0<\0?\0x", 6) == 0)
+        charset = "UTF-16BE";
+    if (!charset)
+        charset = charset_in_markup(bytes, size, content_type);
+    return charset ? charset : "UTF-8";
 }
 
-/* Returns how many bytes it took: all, but for a character that the next chunk completes. */
-static size_t append_mended(GString *out, const char *bytes, size_t size, bool last)
-{
-    for (size_t at = 0;; at++) {
-        size_t valid = utf8_span(bytes + at, size - at);
-
-        g_string_append_len(out, bytes + at, (gssize)valid);
-        at += valid;
-        if (at == size || (!last && size - at < CHARACTER_MAX))
-            return at;
-        g_string_append_unichar(out, bytes[at] ? windows_1252_character(bytes[at]) : ' ');
-    }
-}
-
-/* A conversion under way. ICU keeps what lies between two chunks in the pivot. */
+/* ICU keeps what lies between two chunks in the converters and the pivot. */
 typedef struct {
-    UConverter *from, *to; /* NULL for UTF-8 */
+    UConverter *from, *to;
     UChar pivot[1024], *pivot_start, *pivot_end;
 } Conversion;
 
-/* Returns the size of the byte-order mark. */
-static size_t conversion_start(Conversion *conversion, const char *bytes, size_t size,
-                               const char *content_type)
+static void conversion_start(Conversion *conversion, const char *charset)
 {
     UErrorCode status = U_ZERO_ERROR;
-    size_t mark;
 
-    conversion->from = choose(bytes, size, content_type, &mark);
-    conversion->to = conversion->from ? ucnv_open("UTF-8", &status) : NULL;
+    conversion->to = ucnv_open("UTF-8", &status);
+    conversion->from = ucnv_open(charset, &status);
     conversion->pivot_start = conversion->pivot_end = conversion->pivot;
-    return mark;
+    if (U_FAILURE(status))
+        g_error("ICU cannot convert from %s: %s", charset, u_errorName(status));
 }
 
 static void conversion_end(Conversion *conversion)
@@ -170,38 +145,43 @@ static void conversion_end(Conversion *conversion)
     ucnv_close(conversion->to);
 }
 
-static size_t convert(Conversion *c, GString *out, const char *bytes, size_t size, bool last)
+static void convert(Conversion *c, GString *out, const char *bytes, const char *end, bool last)
 {
-    const char *at = bytes;
-    size_t start = out->len;
     UErrorCode status;
 
-    if (!c->from)
-        return append_mended(out, bytes, size, last);
+    g_string_truncate(out, 0);
     do {
-        size_t used = out->len;
-        char *target = g_string_set_size(out, used + CHUNK)->str + used;
+        size_t used = out->len, room = end - bytes + sizeof c->pivot;
+        char *target = g_string_set_size(out, used + room)->str + used;
 
         status = U_ZERO_ERROR;
-        ucnv_convertEx(c->to, c->from, &target, target + CHUNK, &at, bytes + size, c->pivot,
+        ucnv_convertEx(c->to, c->from, &target, target + room, &bytes, end, c->pivot,
                        &c->pivot_start, &c->pivot_end, c->pivot + G_N_ELEMENTS(c->pivot), false,
                        last, &status);
         g_string_truncate(out, target - out->str);
     } while (status == U_BUFFER_OVERFLOW_ERROR);
-    for (char *nul = out->str + start; (nul += strlen(nul)) < out->str + out->len;)
+    for (char *nul = out->str; (nul += strlen(nul)) < out->str + out->len;)
         *nul = ' ';
-    return size;
 }
 
 char *bytes_to_utf8(const char *bytes, size_t size, const char *content_type, size_t *length)
 {
+    bytes = size > 0 ? bytes : "";
+
     GString *out = g_string_sized_new(size);
+    size_t mark;
+    const char *charset = declared_charset(bytes, size, content_type ? content_type : "", &mark);
 
-    if (size > 0) {
+    bytes += mark;
+    size -= mark;
+    /* Most pages need no conversion, and ICU's copy of one would make reading it a tenth slower. */
+    if (strcmp(charset, "UTF-8") == 0 && utf8_span(bytes, size) == size) {
+        g_string_append_len(out, bytes, (gssize)size);
+    } else {
         Conversion conversion;
-        size_t mark = conversion_start(&conversion, bytes, size, content_type);
 
-        convert(&conversion, out, bytes + mark, size - mark, true);
+        conversion_start(&conversion, charset);
+        convert(&conversion, out, bytes, bytes + size, true);
         conversion_end(&conversion);
     }
     if (length)
@@ -213,9 +193,8 @@ struct Utf8Reader {
     ByteSource read;
     void *source;
     Conversion conversion;
-    bool started, ended;
+    bool ended;
     char input[CHUNK];
-    size_t input_size;
     GString *output;
     size_t output_at;
 };
@@ -241,23 +220,23 @@ void utf8_reader_free(Utf8Reader *reader)
 
 static bool refill(Utf8Reader *r, GError **error)
 {
-    while (r->input_size < CHUNK && !r->ended) {
-        gssize got = r->read(r->source, r->input + r->input_size, CHUNK - r->input_size, error);
+    size_t size = 0;
+
+    while (size < CHUNK && !r->ended) {
+        gssize got = r->read(r->source, r->input + size, CHUNK - size, error);
 
         if (got < 0)
             return false;
-        r->input_size += got;
+        size += got;
         r->ended = got == 0;
     }
 
-    size_t taken = r->started ? 0 : conversion_start(&r->conversion, r->input, r->input_size, NULL);
+    size_t mark = 0;
 
-    r->started = true;
+    if (!r->conversion.from)
+        conversion_start(&r->conversion, declared_charset(r->input, size, "", &mark));
+    convert(&r->conversion, r->output, r->input + mark, r->input + size, r->ended);
     r->output_at = 0;
-    taken += convert(&r->conversion, g_string_truncate(r->output, 0), r->input + taken,
-                     r->input_size - taken, r->ended);
-    r->input_size -= taken;
-    memmove(r->input, r->input + taken, r->input_size);
     return true;
 }
 

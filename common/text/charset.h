@@ -1,9 +1,11 @@
 /*
- * From bytes to valid UTF-8 without NUL or a byte-order mark. The charset is that of the mark;
- * else UTF-8, where the bytes prove it; else that of `content_type`, a <meta> or an XML
- * declaration; else UTF-8, in which each stray byte is read as Windows-1252.
+ * From bytes to valid UTF-8 without NUL or a byte-order mark. The charset is the declared one: that
+ * of the mark, else of `content_type`, else of a <meta> or an XML declaration, else UTF-8. A byte
+ * that is wrong in that charset becomes U+FFFD.
  */
 #pragma once
+
+#include "common/text/utf8-span.h"
 
 #include <glib.h>
 
@@ -21,9 +23,3 @@ Utf8Reader *utf8_reader_new(ByteSource read, void *source);
 gssize utf8_reader_read(void *reader, char *buffer, size_t size, GError **error);
 void utf8_reader_free(Utf8Reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Utf8Reader, utf8_reader_free)
-
-/* How many bytes from the start are valid UTF-8 without NUL. Where most are ASCII, this is several
- * times as fast as g_utf8_validate. */
-size_t utf8_span(const char *bytes, size_t size);
-
-gunichar windows_1252_character(guchar byte);

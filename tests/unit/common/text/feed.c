@@ -57,7 +57,7 @@ TEST(a_fault_in_one_item_costs_no_item)
         { "b<br>c</title></item>", "b c" },
         { "b</i></title></item>", "b" },
         { "b</title>", "b" },
-        { "b\xe9</title></item>", "bé" },
+        { "b\xe9</title></item>", "b\ufffd" },
         { "Vec&lt;T&gt;</title></item>", "Vec<T>" },
     };
 

@@ -35,7 +35,7 @@ TEST(a_spreadsheet_gives_what_the_clean_file_does)
         "url,title\nhttp://a.test/,Köln am Rhein\nhttp://b.test/,B\n",
         "\xef\xbb\xbfURL;Title\r\nhttp://a.test/;Köln am Rhein\r\n;\r\nhttp://b.test/;B\r\n",
         "Links\t\n\t\nTitle\t Url \nKöln am Rhein\thttp://a.test/\n\nB\thttp://b.test/",
-        "sep=;\rLink;Name\r\"http://a.test/\";\"K\xf6ln am Rhein\"\rLink;Name\rhttp://b.test/;B\r",
+        "sep=;\rLink;Name\r\"http://a.test/\";\"Köln am Rhein\"\rLink;Name\rhttp://b.test/;B\r",
         "Links\nurl,title,,\nhttp://a.test/\u00a0,Köln am Rhein,,\nhttp://b.test/,B,,\n",
         "http://a.test/,Köln am Rhein\nhttp://b.test/,B\n",
     };
