@@ -24,7 +24,7 @@ struct Transfer {
 };
 
 Transfer *transfer_new(const char *agent);
-void transfer_free(void *transfer);
+void transfer_free(void *data);
 
 /* Sets the handle up for a request, by the transfer's route. */
 void transfer_prepare(Transfer *transfer, const Request *request, const char *language_header,
