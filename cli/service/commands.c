@@ -106,10 +106,16 @@ static bool run_up(Invocation *call, GError **error)
     anchor_paths();
     if (!account_prepare_home(error) || !give_keys(error))
         return false;
+
+    /* The PostgreSQL that a backup runs for itself is about to stop, and must not pass for ours. */
+    int turn = lifecycle_take_turn();
+    bool runs = !foreground && lifecycle_start(call->args, &started, error);
+
+    close(turn);
     if (foreground)
         return supervisor_run(&(SupervisorOptions){ call->args, true, greet_in_foreground, call },
                               error);
-    if (!lifecycle_start(call->args, &started, error))
+    if (!runs)
         return false;
 
     g_autofree char *web_address = processes_web_address(NULL);

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 
 #define PAUSE (20 * MILLISECOND)
@@ -160,4 +161,14 @@ bool lifecycle_stop(bool *stopped, GError **error)
     if (processes_lock_holder(&holder, NULL) && !holder)
         postgres_clear_away();
     return true;
+}
+
+int lifecycle_take_turn(void)
+{
+    g_autofree char *path = home_path("run");
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    if (folder >= 0)
+        flock(folder, LOCK_EX);
+    return folder;
 }

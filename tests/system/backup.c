@@ -168,6 +168,31 @@ TEST(a_new_home_needs_no_up_and_is_offered_the_settings)
     world_free(other);
 }
 
+TEST(an_up_during_a_backup_outlasts_it)
+{
+    g_autofree char *fifo = g_build_filename(world->folder, "fifo", NULL);
+    g_autofree char *bytes = NULL;
+
+    world_run(world, WORDS("down"));
+    assert_return_code(mkfifo(fifo, 0600), 0);
+
+    /* It cannot end before its file is read. */
+    Job saving = world_start(world, NULL, WORDS("backup", fifo));
+
+    assert_soon(world_pid(world, "postgres"));
+
+    Job starting = world_start(world, NULL, WORDS("up"));
+
+    assert_ok(g_file_get_contents(fifo, &bytes, NULL, &error));
+
+    g_auto(Run) saved = world_finish(saving);
+    g_auto(Run) started = world_finish(starting);
+
+    assert_int_equal(saved.status, 0);
+    assert_int_equal(started.status, 0);
+    assert_int_equal(count(world, WORDS("search", "curlew")), 1);
+}
+
 static void demand_password(void)
 {
     g_autofree char *rules = g_build_filename(world->home, "postgres/data/pg_hba.conf", NULL);
@@ -220,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_restore_that_fails_midway_changes_nothing),
         cmocka_unit_test(a_library_is_replaced_only_when_asked_and_the_daemons_go_on),
         cmocka_unit_test(a_new_home_needs_no_up_and_is_offered_the_settings),
+        cmocka_unit_test(an_up_during_a_backup_outlasts_it),
         cmocka_unit_test(a_named_database_is_restored_only_where_it_is_ours_alone),
     };
 
