@@ -7,18 +7,31 @@ enum { WORD_SIZE = 32, PREFIX_MIN = 5 };
 
 /* Marks of words, beside the hints: a name with both of the first two stands for the text. */
 enum {
-    STORY = 1 << 16,
-    SUBSTANCE = 1 << 17,
-    QUOTED = 1 << 18,
-    MODIFIER = 1 << 19,
-    PREFIX = 1 << 20
+    STORY = 1 << 26,
+    SUBSTANCE = 1 << 27,
+    QUOTED = 1 << 28,
+    MODIFIER = 1 << 29,
+    PREFIX = 1 << 30
+};
+
+typedef struct {
+    Hints marks;
+    const char *words;
+} Row;
+
+static const Row whole_names[] = {
+    { HINT_HIDDEN, "hidden sr-only screen-reader-text visually-hidden visuallyhidden invisible "
+                   "headerlink MathJax_Preview enlighter-raw" },
+    { HINT_GUTTER,
+      "gutter rouge-gutter linenos lineno linenodiv linenumber line-number "
+      "ln lnt blob-num crayon-nums urvanov-syntax-highlighter-nums CodeMirror-linenumber" },
+    { HINT_LISTING, "blob-code cm-line ace_line" },
+    { HINT_FORMULA, "katex MathJax MathJax_CHTML MathJax_SVG MathJax_MathML mwe-math-element" },
+    { HINT_MATH, "math latex tex equation formula ql-img-inline-formula" },
 };
 
 /* A word that ends in '*' may go on. */
-static const struct {
-    Hints marks;
-    const char *words;
-} vocabulary[] = {
+static const Row vocabulary[] = {
     { HINT_FOREIGN | HINT_COMMENT,
       "comment comments commentlist commentaire commentaires kommentar "
       "kommentare comentario comentarios replies" },
@@ -38,24 +51,31 @@ static const struct {
       "tags taglist tagcloud categories keywords meta metadata postmeta postmetadata byline* "
       "author* bio date dateline timestamp published posted caption credit credits copyright "
       "gallery slideshow slider carousel lightbox tooltip "
-      "editsection noprint nocontent" },
+      "editsection noprint nocontent signature postprofile" },
     { HINT_PICTURE, "image img photo picture bild foto" },
     { QUOTED, "embed tweet" },
-    { STORY, "article artikel entry post story blog news beitrag" },
+    { STORY, "article artikel entry story blog news beitrag" },
+    { STORY | HINT_POST, "post" },
+    { HINT_POST, "posting message question" },
+    { HINT_POST | HINT_ANSWER, "answer reply" },
+    { HINT_NOTE, "footnote* endnote* sidenote* note admonition callout warning caution tip" },
+    { HINT_NOTE | MODIFIER, "topic" },
+    { HINT_LISTING, "syntaxhighlighter crayon urvanov enlighter" },
     { SUBSTANCE, "body content text inhalt" },
     { STORY | SUBSTANCE, "articlebody articletext articlecontent postbody postcontent storybody "
                          "storytext entrytext entrycontent bodytext" },
-    { HINT_SECTION, "section sect refsect refentry chapter table example" },
+    { HINT_SECTION | HINT_GENERATED, "section sect refsect refentry chapter table example" },
+    { HINT_GENERATED, "paragraph dlist ulist olist listingblock" },
     /* What follows these describes the element or its subject, as in "has-sidebar". */
-    { MODIFIER, "has no not non with without is tag category topic format status enable enabled" },
+    { MODIFIER, "has no not non with without is tag category format status enable enabled" },
 };
 
-static void *index_vocabulary(G_GNUC_UNUSED void *unused)
+static GHashTable *index_rows(const Row *rows, size_t count)
 {
     GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
-        g_autofree char **words = g_strsplit(vocabulary[i].words, " ", -1);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char **words = g_strsplit(rows[i].words, " ", -1);
 
         for (char **word = words; *word; word++) {
             char *star = strchr(*word, '*');
@@ -63,16 +83,32 @@ static void *index_vocabulary(G_GNUC_UNUSED void *unused)
             if (star)
                 *star = '\0';
             g_hash_table_insert(table, *word,
-                                GUINT_TO_POINTER(vocabulary[i].marks | (star ? PREFIX : 0)));
+                                GUINT_TO_POINTER(rows[i].marks | (star ? PREFIX : 0)));
         }
     }
     return table;
 }
 
+typedef struct {
+    GHashTable *words, *names;
+} Tables;
+
+static const Tables *tables(void)
+{
+    static Tables indexed;
+    static gsize once;
+
+    if (g_once_init_enter(&once)) {
+        indexed = (Tables){ index_rows(vocabulary, G_N_ELEMENTS(vocabulary)),
+                            index_rows(whole_names, G_N_ELEMENTS(whole_names)) };
+        g_once_init_leave(&once, 1);
+    }
+    return &indexed;
+}
+
 static Hints marks_of_word(char *word, size_t length)
 {
-    static GOnce once = G_ONCE_INIT;
-    GHashTable *table = g_once(&once, index_vocabulary, NULL);
+    GHashTable *table = tables()->words;
 
     for (size_t size = length; size == length || size >= PREFIX_MIN; size--) {
         word[size] = '\0';
@@ -84,6 +120,9 @@ static Hints marks_of_word(char *word, size_t length)
     }
     return 0;
 }
+
+/* These count only at a name's end: "forum-post" is a post, and "post-title" is not. */
+#define LAST_WORD ((Hints)(HINT_POST | HINT_ANSWER))
 
 /* Of one name, such as "post-footer" or "articleBody". */
 static Hints hints_of_name(const char *at, const char *end)
@@ -98,26 +137,27 @@ static Hints hints_of_name(const char *at, const char *end)
                !(length > 0 && g_ascii_isupper(*at) && g_ascii_islower(at[-1])))
             word[length++] = (char)(*at++ | 0x20);
         if (length > 0)
-            marks |= marks_of_word(word, length);
+            marks = (marks & ~LAST_WORD) | marks_of_word(word, length);
         else
             at++;
     }
     if (marks & (HINT_ASIDE | HINT_FOREIGN) && !(marks & QUOTED))
-        return marks & (HINT_ASIDE | HINT_FOREIGN | HINT_COMMENT | HINT_CHROME | HINT_BUTTON);
+        return marks &
+               (HINT_ASIDE | HINT_FOREIGN | HINT_COMMENT | HINT_CHROME | HINT_BUTTON | HINT_NOTE);
     return (marks & STORY && marks & SUBSTANCE ? HINT_TEXT : 0) |
-           (marks & (HINT_SECTION | HINT_PICTURE));
+           (marks &
+            (HINT_SECTION | HINT_GENERATED | HINT_PICTURE | HINT_NOTE | HINT_LISTING | LAST_WORD));
 }
 
-static bool hides(const char *name, size_t length)
+/* Some names count only whole, and as they are written. */
+static Hints hints_of_whole_name(const char *name, size_t length)
 {
-    static const char *const names[] = { "hidden",          "sr-only",        "screen-reader-text",
-                                         "visually-hidden", "visuallyhidden", "invisible",
-                                         "headerlink" };
+    char copy[WORD_SIZE];
 
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (*name == *names[i] && strncmp(name, names[i], length) == 0 && !names[i][length])
-            return true;
-    return false;
+    if (length >= WORD_SIZE)
+        return 0;
+    *(char *)mempcpy(copy, name, length) = '\0';
+    return GPOINTER_TO_UINT(g_hash_table_lookup(tables()->names, copy));
 }
 
 static Hints hints_of_names(const char *names)
@@ -126,8 +166,9 @@ static Hints hints_of_names(const char *names)
 
     for (const char *at = names; *(at += strspn(at, " \t\r\n"));) {
         size_t length = strcspn(at, " \t\r\n");
+        Hints whole = hints_of_whole_name(at, length);
 
-        hints |= hides(at, length) ? HINT_HIDDEN : hints_of_name(at, at + length);
+        hints |= whole ? whole : hints_of_name(at, at + length);
         at += length;
     }
     return hints;
@@ -160,16 +201,29 @@ static Hints hints_of_role(const char *role)
         return HINT_FOREIGN;
     if (strcmp(role, "main") == 0)
         return HINT_MAIN;
+    if (strstr(role, "note"))
+        return HINT_NOTE;
     if (strcmp(role, "button") == 0)
         return HINT_ASIDE | HINT_BUTTON;
     return g_strv_contains(asides, role) ? HINT_ASIDE | HINT_CHROME : 0;
 }
 
-static bool style_hides(const char *style)
+static bool style_denies(const char *style, const char *property)
 {
-    const char *display = strstr(style, "display:");
+    const char *value = strstr(style, property);
 
-    return display && g_str_has_prefix(display + 8 + strspn(display + 8, " "), "none");
+    if (!value)
+        return false;
+    value += strlen(property);
+    return g_str_has_prefix(value + strspn(value, " "), "none");
+}
+
+static Hints hints_of_style(const char *style)
+{
+    if (!strstr(style, "none"))
+        return 0;
+    return (style_denies(style, "display:") ? HINT_HIDDEN : 0) |
+           (style_denies(style, "user-select:") ? HINT_GUTTER : 0);
 }
 
 /* Manuals make ids such as "method.next" and "KEYWORDS-TABLE" from the subject. */
@@ -182,20 +236,28 @@ static bool names_a_subject(const char *id)
 Hints hints_of(const char **attributes)
 {
     Hints hints = 0, by_id = 0;
+    bool is_tab = false;
 
     for (; *attributes; attributes += 2) {
         const char *name = attributes[0], *value = attributes[1];
 
-        if (same_name(name, "class") || same_name(name, "itemprop"))
+        if (same_name(name, "class") || same_name(name, "itemprop")) {
             hints |= hints_of_classes(value);
-        else if (same_name(name, "id"))
-            by_id = names_a_subject(value) ? 0 : hints_of_names(value);
-        else if (same_name(name, "role"))
+        } else if (same_name(name, "id")) {
+            by_id = HINT_ID | (names_a_subject(value) ? 0 : hints_of_names(value));
+        } else if (same_name(name, "role")) {
             hints |= hints_of_role(value);
-        else if (same_name(name, "hidden") || (same_name(name, "style") && style_hides(value)))
+            is_tab = same_name(value, "tabpanel");
+        } else if (same_name(name, "style")) {
+            hints |= hints_of_style(value);
+        } else if (same_name(name, "hidden") && !same_name(value, "until-found")) {
             hints |= HINT_HIDDEN;
+        }
     }
+    /* A closed tab is one click away, and counts where it holds code. */
+    if (is_tab && hints & HINT_HIDDEN)
+        hints = (hints & ~HINT_HIDDEN) | HINT_ASIDE;
     if (by_id & (HINT_ASIDE | HINT_FOREIGN) && !(hints & (HINT_ASIDE | HINT_FOREIGN)))
         hints |= HINT_NAMED;
-    return hints | (by_id & ~HINT_HIDDEN);
+    return hints | (by_id & ~(HINT_HIDDEN | HINT_LISTING | HINT_FORMULA | HINT_MATH));
 }

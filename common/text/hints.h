@@ -16,7 +16,17 @@ typedef enum {
     HINT_NAMED = 512,    /* the first two rest on its id alone */
     HINT_COMMENT = 1024, /* foreign to an article, but the text of a forum's thread */
     HINT_CHROME = 2048,  /* an aside whose controls serve the site, and ask nothing */
-    HINT_BUTTON = 4096
+    HINT_BUTTON = 1 << 12,
+    HINT_ID = 1 << 13,        /* it has one */
+    HINT_GENERATED = 1 << 14, /* by a tool that makes ids from the author's words */
+    HINT_CONTROLS = 1 << 15,  /* it holds buttons or fields; the outline finds this out */
+    HINT_NOTE = 1 << 16,      /* the author's footnote or warning */
+    HINT_POST = 1 << 17,      /* one contribution, perhaps to a thread */
+    HINT_ANSWER = 1 << 18,    /* to the text before it */
+    HINT_LISTING = 1 << 19,   /* highlighted code */
+    HINT_GUTTER = 1 << 20,    /* the numbers of its lines */
+    HINT_FORMULA = 1 << 21,   /* one formula, in several forms */
+    HINT_MATH = 1 << 22       /* a picture here shows a formula */
 } Hint;
 
 typedef unsigned Hints;

@@ -75,6 +75,40 @@ static uint32_t narrow(const Survey *s, uint32_t root)
     return root;
 }
 
+static bool holds_box(const Survey *s, uint32_t outer, uint32_t inner)
+{
+    return inner >= outer && inner < BOX(s->outline, outer)->end;
+}
+
+static uint32_t common_box(const Survey *s, uint32_t box, uint32_t other)
+{
+    while (!holds_box(s, box, other))
+        box = BOX(s->outline, box)->parent;
+    return box;
+}
+
+/* However short they are, the answers to a question and the posts of a thread belong to it. */
+static uint32_t widen_to_posts(const Survey *s, uint32_t root)
+{
+    const uint32_t best = root;
+
+    for (uint32_t i = 1; i < s->outline->boxes->len; i++) {
+        const Box *box = BOX(s->outline, i);
+        const Tally *tally = &s->tallies[i];
+
+        if (!(box->hints & HINT_ANSWER || tally->in_post) || tally->size == tally->linked ||
+            tally->in_teaser || tally->trust < s->tallies[best].trust ||
+            (s->headline != NO_BLOCK && box->end_block <= s->headline) ||
+            (tally->prose == 0 && !(box->hints & HINT_POST)))
+            continue;
+        root = common_box(s, root, i);
+        /* The best is an answer, so its question lies between the headline and here. */
+        if (box->hints & HINT_ANSWER && holds_box(s, i, best) && s->headline != NO_BLOCK)
+            root = common_box(s, root, BLOCK(s->outline, s->headline)->box);
+    }
+    return root;
+}
+
 static void keep_box(const Survey *s, uint32_t root, bool with_teasers, bool *kept)
 {
     const Box *whole = BOX(s->outline, root);
@@ -102,12 +136,27 @@ static void drop_scraps(const Survey *s, const Box *whole, bool *kept)
         const Box *box = BOX(s->outline, block->box);
         bool listed = box->kind == BOX_ITEM || box->kind == BOX_CELL ||
                       BOX(s->outline, box->parent)->kind == BOX_ITEM;
-        bool label =
-            block->heading || (box->kind == BOX_PLAIN && block_prose(s->outline, block) == 0);
+        bool label = block->heading ||
+                     (box->kind == BOX_PLAIN && !block->formula &&
+                      !s->tallies[block->box].in_post && block_prose(s->outline, block) == 0);
 
         if ((block->leads_on && block_is_links(block) && !listed) || (at_end && label))
             kept[i] = false;
         at_end &= !kept[i];
+    }
+}
+
+/* A highlighter gives a listing twice, for a light and a dark theme. */
+static void drop_twins(const Outline *outline, const Box *whole, bool *kept)
+{
+    for (uint32_t i = whole->first_block + 1; i < whole->end_block; i++) {
+        const Block *block = BLOCK(outline, i), *before = block - 1;
+        const char *text = outline->text->str + block->start;
+        size_t size = block->end - block->start;
+
+        if (block->code && before->code && kept[i - 1] && size == before->end - before->start &&
+            memchr(text, '\n', size) && memcmp(text, outline->text->str + before->start, size) == 0)
+            kept[i] = false;
     }
 }
 
@@ -168,10 +217,12 @@ MainText main_text_find(const Outline *outline)
     }
     if (!outline->is_thread)
         root = narrow(&s, root);
+    root = widen_to_posts(&s, root);
     keep_box(&s, root, tallies[root].excerpts > tallies[root].size / 2, found.kept);
     /* Where links are much of the text, they are no scraps. */
     if (tallies[root].linked < tallies[root].size / 3)
         drop_scraps(&s, BOX(outline, root), found.kept);
+    drop_twins(outline, BOX(outline, root), found.kept);
     keep_summary(&s, BOX(outline, root), found.kept);
     return found;
 }

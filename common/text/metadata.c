@@ -1,8 +1,7 @@
 #include "common/text/metadata.h"
 
 #include "common/base/utf8.h"
-#include "common/text/html-sax.h"
-#include "common/text/outline.h"
+#include "common/text/outline-builder.h"
 #include "proto/page-owned.h"
 
 static bool is_one_of(const char *text, const char *first, const char *second)

@@ -17,18 +17,23 @@ typedef struct {
     uint32_t parent;
     uint32_t end;                    /* the first box after those inside it */
     uint32_t first_block, end_block; /* likewise */
-    BoxKind kind;
     Hints hints;
+    uint32_t style; /* of a post: equal where its first class is */
+    BoxKind kind;
+    uint8_t column; /* of a cell, from 0 */
+    const char *id; /* may be NULL, even if it has one */
 } Box;
 
 /* A run of text between two edges of boxes. Places and sizes are in bytes of the outline's text. */
 typedef struct {
     uint32_t box;
     uint32_t start, end;
-    uint32_t linked; /* how much of it is links */
-    uint32_t aside;  /* how much is in inline elements that are marked as no part of the text */
-    BoxKind heading; /* BOX_PLAIN unless it lies within one */
+    uint32_t linked;  /* how much of it is links */
+    uint32_t aside;   /* how much is in inline elements that are marked as no part of the text */
+    uint32_t comment; /* how much of that is marked only as a comment */
+    BoxKind heading;  /* BOX_PLAIN unless it lies within one */
     bool code;
+    bool formula;  /* it has one */
     bool foreign;  /* it lies within a box with that hint */
     bool framing;  /* within one that is a <nav>, an <aside> or the like */
     bool hidden;   /* within one that is not shown, such as <noscript> */
@@ -68,6 +73,7 @@ typedef struct {
     GString *text; /* with a newline after each block */
     GArray *boxes, *blocks, *anchors, *controls;
     GString *title;
+    GPtrArray *json_ld; /* those of its scripts that may hold its text */
     /* As the page gives them, or NULL. */
     const char *social_title, *description, *language, *base, *canonical, *refresh;
     bool noindex, nofollow, asks_password;
@@ -86,8 +92,5 @@ Outline *outline_read(const char *url, const char *html, size_t length, GError *
 void outline_free(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 
-/* Sets is_thread where that holds. */
-void outline_note_thread(Outline *outline, const char *url, const char *html, size_t length);
-
-/* Notes what <html>, <meta>, <base> or <link> says about the whole page. */
-void outline_note_metadata(Outline *outline, const char *name, const char **attributes);
+/* Adds a piece of HTML at the page's end, or as much of it as the parser takes. */
+void outline_append(Outline *outline, const char *html, size_t length);

@@ -60,7 +60,7 @@ static bool is_marked_as_article(const Outline *outline)
     for (uint32_t i = 1; i < outline->boxes->len; i++)
         if (BOX(outline, i)->hints & (HINT_ARTICLE | HINT_TEXT))
             return true;
-    return outline->is_dated;
+    return outline->is_dated || outline->is_thread;
 }
 
 /* A search, a comment or a newsletter is an offer beside the text. So is any one field, unless the

@@ -1,6 +1,7 @@
 #include "common/base/utf8.h"
 #include "common/text/link-list.h"
 #include "common/text/page-build.h"
+#include "common/text/page-json-ld.h"
 #include "common/text/page-kind.h"
 #include "common/text/page-reading.h"
 #include "common/text/spacing.h"
@@ -21,28 +22,48 @@ static char *line_at(const Outline *outline, uint32_t start, uint32_t end, size_
     return one_line(text, limit);
 }
 
-static bool share_a_row(const Outline *outline, const Block *a, const Block *b)
+/* The cell that the block stands directly in, or is all of; else NULL. Code starts its own line. */
+static const Box *cell_of(const Outline *outline, const Block *block)
 {
-    const Box *left = BOX(outline, a->box), *right = BOX(outline, b->box);
+    const Box *box = BOX(outline, block->box);
 
-    return left->kind == BOX_CELL && right->kind == BOX_CELL && left != right &&
-           left->parent == right->parent;
+    while (box->kind != BOX_CELL && box->end_block - box->first_block == 1 &&
+           box != BOX(outline, 0))
+        box = BOX(outline, box->parent);
+    if (box->kind != BOX_CELL || block->code || block->heading)
+        return NULL;
+    return box == BOX(outline, block->box) || box->end_block - box->first_block == 1 ? box : NULL;
+}
+
+/* A row is one line, with a tab before each cell but the first, be they empty or not. */
+static void separate(GString *text, const Box *last, const Box *cell)
+{
+    int tabs = cell && cell->end_block - cell->first_block == 1 ? cell->column : 0;
+
+    if (last && cell && last != cell && last->parent == cell->parent)
+        tabs = MAX(cell->column - last->column, 1);
+    else if (text->len > 0)
+        g_string_append_c(text, '\n');
+    while (tabs-- > 0)
+        g_string_append_c(text, '\t');
 }
 
 static void append_blocks(GString *text, const Reading *r)
 {
-    const Block *last = NULL;
+    const Box *last = NULL;
 
     for (uint32_t i = 0; i < r->outline->blocks->len; i++) {
         const Block *block = BLOCK(r->outline, i);
 
         if (!r->main_text.kept[i])
             continue;
-        if (text->len > 0)
-            g_string_append_c(text, last && share_a_row(r->outline, last, block) ? '\t' : '\n');
+
+        const Box *cell = cell_of(r->outline, block);
+
+        separate(text, last, cell);
         r->offsets[i] = text->len;
         g_string_append_len(text, r->outline->text->str + block->start, block->end - block->start);
-        last = block;
+        last = cell;
     }
 }
 
@@ -224,8 +245,10 @@ static bool reading_start(Reading *r, const HtmlPart *part, GError **error)
 
     char *base = outline->base ? url_resolve(part->url, outline->base) : NULL;
 
-    *r = (Reading){ part->url, base ? base : g_strdup(part->url), outline, main_text_find(outline),
-                    g_new(uint32_t, outline->blocks->len) };
+    *r =
+        (Reading){ part->url, base ? base : g_strdup(part->url), outline, main_text_find(outline) };
+    main_text_complete(&r->main_text, outline);
+    r->offsets = g_new(uint32_t, outline->blocks->len);
     return true;
 }
 

@@ -9,6 +9,9 @@
 
 enum { SNIFF_SIZE = 1024, CONTENT_TYPE_MAX = 256 };
 
+#define ZIP_ENTRY "PK\3\4"
+#define ZIP_END "PK\5\6"
+
 typedef enum { FORMAT_OTHER, FORMAT_HTML, FORMAT_PLAIN, FORMAT_UNTOLD } Format;
 
 static Format format_of(const char *content_type)
@@ -60,6 +63,24 @@ static Format sniff(const char *text, size_t length)
     return text[strspn(text, " \t\r\n")] == '<' ? FORMAT_HTML : FORMAT_PLAIN;
 }
 
+static bool holds(const char *bytes, size_t size, const char *mark)
+{
+    return memmem(bytes, size, mark, strlen(mark));
+}
+
+/* SingleFile's self-extracting formats set the archive within a page or a picture. They mark the
+ * root element, and end soon after the archive's directory. */
+static bool is_zip(const char *body, size_t size)
+{
+    enum { TAIL_SIZE = 128 };
+    size_t tail = MIN(size, TAIL_SIZE);
+
+    return (holds(body, MIN(size, 4), ZIP_ENTRY) ||
+            holds(body, MIN(size, SNIFF_SIZE), " data-sfz") ||
+            holds(body + size - tail, tail, ZIP_END)) &&
+           holds(body, size, ZIP_ENTRY);
+}
+
 /* `first` is the first of the parts, already decoded. */
 static bool read_html(Page *page, HtmlPart first, const GArray *parts, GError **error)
 {
@@ -82,6 +103,11 @@ static bool read_html(Page *page, HtmlPart first, const GArray *parts, GError **
 
 static bool read_text(Page *page, const char *body, size_t size, GError **error)
 {
+    if (size > 0 && is_zip(body, size))
+        return fail(
+            error, STATUS_INVALID,
+            _("the content is a ZIP archive, not a page; in SingleFile, choose the format HTML"));
+
     g_autoptr(GArray) parts = body_parts(body, size, error);
 
     if (!parts)

@@ -5,6 +5,7 @@ enum {
     STORY_PROSE_MIN = 600,
     CAPTION_MAX = 400,
     CAPTION_BLOCKS = 3,
+    FORMULA_MAX = 100,
     NOTICE_MAX = 3000
 };
 
@@ -122,7 +123,7 @@ static bool opens_with(const Survey *s, const Box *box,
 
 static bool is_linked_heading(G_GNUC_UNUSED const Outline *outline, const Block *block)
 {
-    return block->heading && block->leads_on && block_is_links(block);
+    return block_is_linked_heading(block);
 }
 
 /* For the dialogs that no attribute gives away. */
@@ -167,10 +168,13 @@ static float tally_blocks(const Survey *s)
         tally->prose += prose;
         tally->worth += prose;
         tally->size += block_size(block);
+        tally->code +=
+            block->code || (block->formula && prose < FORMULA_MAX) ? block_size(block) : 0;
         tally->linked += block->code ? 0 : (float)block->linked;
         if (block_is_links(block))
             tally->worth -= 0.5F * block_size(block);
-        else if (prose == 0 && !block->heading && BOX(s->outline, block->box)->kind == BOX_PLAIN)
+        else if (prose == 0 && !block->heading && !block->formula &&
+                 BOX(s->outline, block->box)->kind == BOX_PLAIN)
             tally->worth -= 0.3F * block_size(block);
     }
     return total;
@@ -187,8 +191,7 @@ static bool is_other_story(const Survey *s, uint32_t index)
 static bool is_caption(const Survey *s, const Box *box)
 {
     return box->hints & HINT_PICTURE && span_of(s->outline, box) < CAPTION_MAX &&
-           box->end_block - box->first_block <= CAPTION_BLOCKS && !holds_block(box, s->headline) &&
-           !BLOCK(s->outline, box->first_block)->code;
+           box->end_block - box->first_block <= CAPTION_BLOCKS && !holds_block(box, s->headline);
 }
 
 static bool is_consent_notice(const Survey *s, const Box *box, const Tally *tally)
@@ -208,13 +211,22 @@ static bool fills_the_page(const Survey *s, const Box *box)
            (float)span_of(s->outline, box) > 0.9F * (float)span_of(s->outline, outer);
 }
 
+/* Highlighters name their wrappers after what they add, such as a toolbar or a button. */
+static bool wraps_code(const Survey *s, const Box *box, const Tally *tally)
+{
+    return tally->code > tally->size / 2 && !BLOCK(s->outline, box->first_block)->framing &&
+           !(box->hints & (HINT_FOREIGN | HINT_HIDDEN));
+}
+
 static bool is_apart(const Survey *s, uint32_t index, float all_prose)
 {
     const Box *box = BOX(s->outline, index);
     const Tally *tally = &s->tallies[index];
 
-    if (is_other_story(s, index) || is_caption(s, box))
+    if (is_other_story(s, index) || (tally->code == 0 && is_caption(s, box)))
         return true;
+    if (wraps_code(s, box, tally))
+        return false;
     if (!(box->hints & (HINT_ASIDE | HINT_FOREIGN | HINT_HIDDEN | HINT_FORM)) ||
         fills_the_page(s, box))
         return false;
@@ -232,6 +244,7 @@ static void add_to_parent(const Tally *tally, Tally *parent)
     parent->size += tally->size;
     parent->linked += tally->linked;
     parent->prose += tally->prose;
+    parent->code += tally->code;
     parent->worth += tally->teaser ? MIN(tally->worth, 0) : tally->worth;
     parent->declared += tally->declared;
     parent->excerpts += tally->teaser ? tally->size : tally->excerpts;
@@ -253,7 +266,8 @@ static void tally_boxes(const Survey *s, float all_prose)
         if (tally->apart)
             tally->trust =
                 notice || box->hints & HINT_FOREIGN || is_other_story(s, i) ? 0.005F : 0.25F;
-        tally->teaser = tally->teasers == 0 && box->end_block - box->first_block > 1 &&
+        tally->teaser = !tally->in_post && tally->teasers == 0 &&
+                        box->end_block - box->first_block > 1 &&
                         opens_with(s, box, is_linked_heading);
         if (box->hints & HINT_TEXT && tally->declared == 0)
             tally->declared = tally->prose;
@@ -267,6 +281,9 @@ Survey survey_take(const Outline *outline)
     Survey s = { outline, g_new0(Tally, outline->boxes->len), headline, find_main(outline),
                  find_story(outline, headline) };
 
+    for (uint32_t i = 1; outline->is_thread && i < outline->boxes->len; i++)
+        s.tallies[i].in_post = BOX(outline, i)->hints & (HINT_POST | HINT_COMMENT) ||
+                               s.tallies[BOX(outline, i)->parent].in_post;
     tally_boxes(&s, tally_blocks(&s));
     s.tallies[0].trust = 1;
     for (uint32_t i = 1; i < outline->boxes->len; i++) {

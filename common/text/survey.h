@@ -5,7 +5,7 @@
 
 typedef struct {
     /* Sums over what lies within the box, less what is set apart. */
-    float size, linked, prose;
+    float size, linked, prose, code;
     float worth;      /* its prose, less a share of its links and scraps; teasers add nothing */
     float declared;   /* its prose in boxes that are marked as the text */
     float excerpts;   /* the size of its teasers */
@@ -16,6 +16,7 @@ typedef struct {
     bool apart;      /* from the text of the box around it */
     bool teaser;     /* it opens with a heading that links to another page of the site */
     bool in_teaser;
+    bool in_post;      /* of a thread */
     bool notice;       /* it is, or lies in, a consent dialog that only its words give away */
     bool has_landmark; /* the headline, or <main> */
 } Tally;
@@ -39,6 +40,11 @@ static inline float block_size(const Block *block)
 static inline bool block_is_links(const Block *block)
 {
     return !block->code && (float)block->linked > 0.75F * block_size(block);
+}
+
+static inline bool block_is_linked_heading(const Block *block)
+{
+    return block->heading && block->leads_on && block_is_links(block);
 }
 
 static inline bool block_is_aside(const Block *block)

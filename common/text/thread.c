@@ -1,27 +1,42 @@
 /* Forums mark their posts as blogs mark their comments, so the page as a whole must tell. */
+#include "common/text/outline-builder.h"
 #include "common/text/survey.h"
 
-enum { OWN_PROSE_MIN = 50 };
+enum { OWN_PROSE_MIN = 50, PATH_SAMPLE = 300 };
 
-static bool has_comments(const Outline *outline)
+static bool url_names_a_forum(const char *url)
 {
-    for (uint32_t i = 1; i < outline->boxes->len; i++)
-        if (BOX(outline, i)->hints & HINT_COMMENT)
+    static const char *const marks[] = {
+        "/forum/",  "/forums/",  "://forum.",  "://forums.",  "://discuss.",  "://discourse.",
+        "/thread/", "/threads/", "/viewtopic", "/showthread", "/discussion/", "/discussions/",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (strstr(url, marks[i]))
             return true;
     return false;
 }
 
-static bool url_names_a_thread(const char *url)
+/* These words are common, and name a thread only with its number. */
+static bool url_numbers_a_thread(const char *url)
 {
-    static const char *const marks[] = { "/forum/",      "/forums/",    "://forum.",
-                                         "://forums.",   "/thread/",    "/threads/",
-                                         "/viewtopic",   "/showthread", "/discussion/",
-                                         "/discussions/" };
+    static GRegex *regex;
 
-    for (size_t i = 0; url && i < G_N_ELEMENTS(marks); i++)
-        if (strstr(url, marks[i]))
-            return true;
-    return false;
+    if (g_once_init_enter(&regex))
+        g_once_init_leave(
+            &regex, g_regex_new("/(?:topics?|questions?|t|t/[^/]+|\\w/[^/]+/(?:issues|pull))/\\d|"
+                                "/r/\\w+/comments/|/item\\?id=\\d|[?&](?:show)?topic=\\d",
+                                G_REGEX_RAW, 0, NULL));
+    return g_regex_match_full(regex, url, (gssize)strnlen(url, PATH_SAMPLE), 0, 0, NULL, NULL);
+}
+
+static bool declares(const char *html, size_t length, const char *schema_type)
+{
+    size_t size = strlen(schema_type);
+    const char *found = memmem(html, length, schema_type, size);
+
+    return found && found > html && found + size < html + length && strchr("/\"", found[-1]) &&
+           strchr("\"'> ", found[size]);
 }
 
 /* An <article> is the page's own even without prose, as when a blog shows a photograph. */
@@ -46,14 +61,77 @@ static bool has_own_text(const Outline *outline)
     return prose >= OWN_PROSE_MIN;
 }
 
+/* A blog's post has its own headline, or a heading that leads to its page. */
+static bool is_titled(const Outline *outline, const Box *box)
+{
+    enum { OPENING_BLOCKS = 4 };
+
+    for (uint32_t i = box->first_block; i < MIN(box->end_block, box->first_block + OPENING_BLOCKS);
+         i++)
+        if (BLOCK(outline, i)->heading == BOX_HEADLINE ||
+            block_is_linked_heading(BLOCK(outline, i)))
+            return true;
+    return false;
+}
+
+static float prose_of(const Outline *outline, const Box *box)
+{
+    float prose = 0;
+
+    for (uint32_t i = box->first_block; i < box->end_block; i++)
+        prose += BLOCK(outline, i)->framing ? 0 : block_prose(outline, BLOCK(outline, i));
+    return prose;
+}
+
+/* Whether posts of one class, which only a forum has several of, hold most of the prose. */
+static bool is_row_of_posts(const Outline *outline)
+{
+    uint32_t style = 0, count = 0;
+    float prose = 0;
+
+    for (uint32_t i = 1; i < outline->boxes->len; i++) {
+        const Box *box = BOX(outline, i);
+
+        if (!(box->hints & HINT_POST) || (count && box->style != style) || is_titled(outline, box))
+            continue;
+
+        float own = prose_of(outline, box);
+
+        if (own > 0 && (count || !BLOCK(outline, box->first_block)->foreign)) {
+            style = box->style;
+            prose += own;
+            count++;
+        }
+        i = box->end - 1;
+    }
+    return count > 1 && prose > 0.7F * prose_of(outline, BOX(outline, 0));
+}
+
+static bool is_thread(const Outline *outline, const char *url, const char *html, size_t length)
+{
+    unsigned comments = 0, posts = 0;
+
+    for (uint32_t i = 1; i < outline->boxes->len; i++) {
+        comments += (BOX(outline, i)->hints & HINT_COMMENT) != 0;
+        posts += (BOX(outline, i)->hints & HINT_POST) != 0;
+    }
+    if (url && url_names_a_forum(url))
+        return true;
+    if (comments == 0 && posts < 2)
+        return false;
+    return (url && url_numbers_a_thread(url)) || (comments && !has_own_text(outline)) ||
+           (posts > 1 && is_row_of_posts(outline)) ||
+           declares(html, length, "DiscussionForumPosting") || declares(html, length, "QAPage");
+}
+
 void outline_note_thread(Outline *outline, const char *url, const char *html, size_t length)
 {
-    static const char schema_type[] = "DiscussionForumPosting\"";
-
-    outline->is_thread =
-        has_comments(outline) && (url_names_a_thread(url) || !has_own_text(outline) ||
-                                  memmem(html, length, schema_type, strlen(schema_type)));
-    for (uint32_t i = 1; outline->is_thread && i < outline->boxes->len; i++)
-        if (BOX(outline, i)->hints & HINT_COMMENT)
+    outline->is_thread = is_thread(outline, url, html, length);
+    if (!outline->is_thread)
+        return;
+    for (uint32_t i = 1; i < outline->boxes->len; i++)
+        if (BOX(outline, i)->hints & HINT_COMMENT && !(BOX(outline, i)->hints & HINT_CHROME))
             BOX(outline, i)->hints &= ~(Hints)HINT_FOREIGN;
+    for (uint32_t i = 0; i < outline->blocks->len; i++)
+        BLOCK(outline, i)->aside -= BLOCK(outline, i)->comment;
 }

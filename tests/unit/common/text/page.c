@@ -342,6 +342,23 @@ TEST(other_types_and_huge_bodies_are_refused)
     assert_fails(page_read(URL, NULL, huge, 3000000, &error), STATUS_TOO_LARGE, "tags");
 }
 
+#define ASSERT_REFUSED_AS_ZIP(bytes)                                                               \
+    assert_fails(page_read(URL, "text/html", bytes, sizeof(bytes) - 1, &error), STATUS_INVALID,    \
+                 "ZIP")
+#define ZIP "PK\3\4\24\0index.htmlPK\5\6\0\0"
+
+TEST(a_zip_archive_is_refused_by_name_in_any_wrapping)
+{
+    g_autoptr(Page) unpacked = read_html("<html data-sfz>" STORY);
+
+    assert_contains(unpacked->text, "The end.");
+    ASSERT_REFUSED_AS_ZIP(ZIP);
+    ASSERT_REFUSED_AS_ZIP("<!doctype html><html><body hidden>Please wait...<!--" ZIP "--></html>");
+    ASSERT_REFUSED_AS_ZIP("<html data-sfz><!--" ZIP "--><sfz-extra-data>" STORY
+                          "</sfz-extra-data>");
+    ASSERT_REFUSED_AS_ZIP("\x89PNG\r\n\x1a\n\0\0tEXt<html data-sfz>" ZIP STORY);
+}
+
 TEST(any_soup_of_tags_gives_a_page_that_survives_packing)
 {
     static const char *const pieces[] = {
@@ -366,6 +383,28 @@ TEST(any_soup_of_tags_gives_a_page_that_survives_packing)
         "</html>",
         "<title>",
         "</title>",
+        "<sup>",
+        "</sup>",
+        "<sub>",
+        "</sub>",
+        "<a href=#n>",
+        "1",
+        "/",
+        "<tr>",
+        "<td rowspan=3>",
+        "<math>",
+        "</math>",
+        "<mfrac>",
+        "<mi>",
+        "</mi>",
+        "<span class=katex>",
+        "<span class=ln>",
+        "</span>",
+        "<section id=comments><h2>Comments</h2>",
+        "<div class=answer>",
+        "<button>",
+        "<script type=math/tex>é</script>",
+        "<script type=application/ld+json>{\"articleBody\": \"<a href=j>" PROSE "</a>\"}</script>",
         " ",
         "\n",
         "&nbsp;",
@@ -375,7 +414,7 @@ TEST(any_soup_of_tags_gives_a_page_that_survives_packing)
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
-    for (int round = 0; round < 1000; round++) {
+    for (int round = 0; round < 5000; round++) {
         g_autoptr(GString) html = g_string_new(NULL);
         g_auto(PackedPage) packed = { 0 };
 
@@ -421,6 +460,7 @@ int main(void)
         cmocka_unit_test(plain_text_stays_text),
         cmocka_unit_test(a_pdf_gives_its_title_and_text),
         cmocka_unit_test(other_types_and_huge_bodies_are_refused),
+        cmocka_unit_test(a_zip_archive_is_refused_by_name_in_any_wrapping),
         cmocka_unit_test(any_soup_of_tags_gives_a_page_that_survives_packing),
     };
 
