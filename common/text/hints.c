@@ -34,7 +34,7 @@ static const Row whole_names[] = {
 static const Row vocabulary[] = {
     { HINT_FOREIGN | HINT_COMMENT,
       "comment comments commentlist commentaire commentaires kommentar "
-      "kommentare comentario comentarios replies" },
+      "kommentare comentario comentarios" },
     { HINT_FOREIGN | HINT_CHROME, "commentform commentbox disqus* respond trackback* pingback*" },
     { HINT_FOREIGN,
       "cookie* consent* gdpr dsgvo cmp onetrust didomi usercentrics modal popup dialog" },
@@ -58,6 +58,7 @@ static const Row vocabulary[] = {
     { STORY | HINT_POST, "post" },
     { HINT_POST, "posting message question" },
     { HINT_POST | HINT_ANSWER, "answer reply" },
+    { HINT_ANSWER, "answers replies" },
     { HINT_NOTE, "footnote* endnote* sidenote* note admonition callout warning caution tip" },
     { HINT_NOTE | MODIFIER, "topic" },
     { HINT_LISTING, "syntaxhighlighter crayon urvanov enlighter" },

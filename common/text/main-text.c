@@ -55,6 +55,36 @@ static bool is_section(const Survey *s, const Box *box)
            box->first_block != s->headline;
 }
 
+/* Whether the paragraphs or sections beside a box are of one text with it, as they are beside a
+ * long listing or table. */
+static bool has_text_beside(const Survey *s, uint32_t index)
+{
+    enum { PARAGRAPHS_MIN = 600 };
+    const Box *box = BOX(s->outline, index);
+    const Tally *tally = &s->tallies[index];
+    bool headed = BLOCK(s->outline, box->first_block)->heading;
+    float paragraphs = 0;
+
+    if (tally->code > tally->size / 2)
+        return !holds_block(box, s->headline);
+    if (box->hints & (HINT_TEXT | HINT_ARTICLE))
+        return false;
+    for (uint32_t i = box->parent + 1; i < BOX(s->outline, box->parent)->end;
+         i = BOX(s->outline, i)->end) {
+        const Box *other = BOX(s->outline, i);
+
+        if (i == index || s->tallies[i].apart || s->tallies[i].prose == 0)
+            continue;
+        if (headed && box->hints & other->hints & HINT_SECTION && box->id && other->id &&
+            BLOCK(s->outline, other->first_block)->heading)
+            return true;
+        if (other->kind == BOX_PARAGRAPH ||
+            (i < index && (s->headline == NO_BLOCK || other->end_block > s->headline)))
+            paragraphs += s->tallies[i].worth;
+    }
+    return paragraphs > PARAGRAPHS_MIN;
+}
+
 static uint32_t narrow(const Survey *s, uint32_t root)
 {
     const float marked_share = 0.7F, plain_share = 0.85F;
@@ -66,7 +96,7 @@ static uint32_t narrow(const Survey *s, uint32_t root)
         float share = tally->prose / whole.prose;
 
         if (tally->apart || box->kind == BOX_PARAGRAPH || is_section(s, box) ||
-            share < marked_share)
+            share < marked_share || has_text_beside(s, i))
             i = box->end - 1;
         else if ((box->hints & (HINT_TEXT | HINT_ARTICLE) || share >= plain_share) &&
                  tally->declared >= 0.9F * whole.declared)
@@ -96,10 +126,10 @@ static uint32_t widen_to_posts(const Survey *s, uint32_t root)
         const Box *box = BOX(s->outline, i);
         const Tally *tally = &s->tallies[i];
 
-        if (!(box->hints & HINT_ANSWER || tally->in_post) || tally->size == tally->linked ||
-            tally->in_teaser || tally->trust < s->tallies[best].trust ||
+        if (!tally->in_post || tally->size == tally->linked || tally->in_teaser ||
+            tally->trust < s->tallies[best].trust ||
             (s->headline != NO_BLOCK && box->end_block <= s->headline) ||
-            (tally->prose == 0 && !(box->hints & HINT_POST)))
+            (tally->prose == 0 && (box->hints & (HINT_POST | HINT_CONTROLS)) != HINT_POST))
             continue;
         root = common_box(s, root, i);
         /* The best is an answer, so its question lies between the headline and here. */
@@ -125,6 +155,11 @@ static void keep_box(const Survey *s, uint32_t root, bool with_teasers, bool *ke
     }
 }
 
+static bool is_entry(const Box *box)
+{
+    return box->kind == BOX_ITEM || box->kind == BOX_CELL;
+}
+
 /* A link that stands alone advertises another page of the site, where a list of them refers to
  * it. Labels and headings at the end head nothing. */
 static void drop_scraps(const Survey *s, const Box *whole, bool *kept)
@@ -134,8 +169,7 @@ static void drop_scraps(const Survey *s, const Box *whole, bool *kept)
     for (uint32_t i = whole->end_block; i-- > whole->first_block;) {
         const Block *block = BLOCK(s->outline, i);
         const Box *box = BOX(s->outline, block->box);
-        bool listed = box->kind == BOX_ITEM || box->kind == BOX_CELL ||
-                      BOX(s->outline, box->parent)->kind == BOX_ITEM;
+        bool listed = is_entry(box) || is_entry(BOX(s->outline, box->parent));
         bool label = block->heading ||
                      (box->kind == BOX_PLAIN && !block->formula &&
                       !s->tallies[block->box].in_post && block_prose(s->outline, block) == 0);

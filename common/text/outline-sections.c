@@ -78,9 +78,12 @@ static bool is_section(const Outline *outline, uint32_t index)
 {
     const Box *box = BOX(outline, index);
 
+    /* Within such a section, ids are the author's labels too. */
     if (BLOCK(outline, box->first_block)->heading != BOX_HEADING &&
         !is_named_after_heading(outline, box))
-        return false;
+        return !(box->hints & HINT_FOREIGN) &&
+               is_named_after_heading(outline, BOX(outline, box->parent)) &&
+               reads_as_text(outline, index);
 
     uint32_t previous = previous_sibling(outline, index);
     const Box *before = previous ? BOX(outline, previous) : NULL;

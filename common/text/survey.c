@@ -34,11 +34,6 @@ float block_prose(const Outline *outline, const Block *block)
     return MAX(least, plain - (ends_a_sentence(outline, block) ? SENTENCE_TOLL : SCRAP_TOLL));
 }
 
-static bool holds_block(const Box *box, uint32_t block)
-{
-    return block >= box->first_block && block < box->end_block;
-}
-
 /* With what is set apart. */
 static uint32_t span_of(const Outline *outline, const Box *box)
 {
@@ -280,10 +275,11 @@ Survey survey_take(const Outline *outline)
     uint32_t headline = find_headline(outline);
     Survey s = { outline, g_new0(Tally, outline->boxes->len), headline, find_main(outline),
                  find_story(outline, headline) };
+    Hints posts = outline->is_thread ? HINT_ANSWER | HINT_POST | HINT_COMMENT : HINT_ANSWER;
 
-    for (uint32_t i = 1; outline->is_thread && i < outline->boxes->len; i++)
-        s.tallies[i].in_post = BOX(outline, i)->hints & (HINT_POST | HINT_COMMENT) ||
-                               s.tallies[BOX(outline, i)->parent].in_post;
+    for (uint32_t i = 1; i < outline->boxes->len; i++)
+        s.tallies[i].in_post =
+            BOX(outline, i)->hints & posts || s.tallies[BOX(outline, i)->parent].in_post;
     tally_boxes(&s, tally_blocks(&s));
     s.tallies[0].trust = 1;
     for (uint32_t i = 1; i < outline->boxes->len; i++) {

@@ -16,7 +16,7 @@ typedef struct {
     bool apart;      /* from the text of the box around it */
     bool teaser;     /* it opens with a heading that links to another page of the site */
     bool in_teaser;
-    bool in_post;      /* of a thread */
+    bool in_post;      /* of a thread, or in an answer */
     bool notice;       /* it is, or lies in, a consent dialog that only its words give away */
     bool has_landmark; /* the headline, or <main> */
 } Tally;
@@ -31,6 +31,11 @@ typedef struct {
 
 /* The caller frees the tallies. */
 Survey survey_take(const Outline *outline);
+
+static inline bool holds_block(const Box *box, uint32_t block)
+{
+    return block >= box->first_block && block < box->end_block;
+}
 
 static inline float block_size(const Block *block)
 {
