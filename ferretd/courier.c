@@ -183,6 +183,23 @@ static void isolate(Courier *courier, const GError *cause)
     }
 }
 
+/* The next hop of a redirect may fall to another ferret, so its cookies go through the store. */
+static bool keep_cookies(const Courier *courier, unsigned count, GError **error)
+{
+    g_auto(CookieJars) args = { 0 };
+    g_auto(Done) reply = { 0 };
+
+    for (unsigned i = 0; i < count; i++) {
+        const Job *job = courier->jobs->pdata[i];
+
+        if (job->result.outcome == FETCH_REDIRECT && job->cookies)
+            *APPEND(&args, jars) =
+                (CookieJar){ job->result.lease, job->result.link, g_strdup(job->cookies) };
+    }
+    return LEN(&args, jars) == 0 ||
+           rpc_call(peer_crawl(), crawl_keep_cookies_1, &args, &reply, error);
+}
+
 static bool deliver(Courier *courier, GError **error)
 {
     unsigned count = MIN(courier->jobs->len, courier->refusals ? 1 : BATCH_MOST);
@@ -194,7 +211,8 @@ static bool deliver(Courier *courier, GError **error)
     for (unsigned i = 0; i < count; i++)
         results[i] = ((Job *)courier->jobs->pdata[i])->result;
     SET(&args, results, results, count);
-    if (!rpc_call(peer_crawl(), crawl_store_1, &args, &reply, &cause)) {
+    if (!keep_cookies(courier, count, &cause) ||
+        !rpc_call(peer_crawl(), crawl_store_1, &args, &reply, &cause)) {
         if (!is_outage(cause))
             isolate(courier, cause);
         g_propagate_error(error, cause);

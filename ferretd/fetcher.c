@@ -26,6 +26,11 @@ static void weigh(Ferret *ferret, Job *job, size_t weight)
     job->weight = weight;
 }
 
+static size_t result_size(Job *job)
+{
+    return xdr_sizeof(XDR_CODEC(Fetched), &job->result);
+}
+
 /* Where cores are few, storing must not starve behind reading, or it is all left to the end. */
 static void yield_to_others(void)
 {
@@ -44,12 +49,18 @@ static void read_job(void *item, void *data)
     yield_to_others();
     job_read(job);
 
-    size_t weight = xdr_sizeof(XDR_CODEC(Fetched), &job->result);
+    size_t weight = result_size(job);
     FERRET_LOCKED(ferret);
 
-    weigh(ferret, job, weight);
     ferret->reading--;
-    g_queue_push_tail(&ferret->results, job);
+    if (job->next_page && site_resume(job->site, job)) {
+        weigh(ferret, job, 0);
+        ferret->unstored--;
+        fetcher_wake(ferret);
+    } else {
+        weigh(ferret, job, weight);
+        g_queue_push_tail(&ferret->results, job);
+    }
     courier_wake(ferret);
 }
 
@@ -67,6 +78,7 @@ static void serve(Fetcher *fetcher, Site *site, int64_t now)
     Job *job;
 
     while ((job = site_pop_settled(site, now))) {
+        weigh(ferret, job, result_size(job));
         ferret->unstored++;
         g_queue_push_tail(&ferret->results, job);
         settled = true;

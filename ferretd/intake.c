@@ -200,7 +200,26 @@ static GPtrArray *plan_take(Ferret *ferret, TakeArgs *args)
     return asked;
 }
 
-static void accept_work(Intake *intake, Site *site, const SiteWant *want, SiteWork *work)
+/* Fills *reply, and gives its jars by their links. */
+static GHashTable *ask_cookies(const TakeReply *taken, CookieReply *reply, GError **error)
+{
+    g_auto(CookieArgs) args = { 0 };
+
+    FOR_EACH(work, taken, sites)
+        if (LEN(work, errands) > 0)
+            *APPEND(&args, leases) = work->lease;
+    if (LEN(&args, leases) > 0 && !rpc_call(peer_crawl(), crawl_cookies_1, &args, reply, error))
+        return NULL;
+
+    GHashTable *cookies = g_hash_table_new(g_int64_hash, g_int64_equal);
+
+    FOR_EACH(jar, reply, jars)
+        g_hash_table_insert(cookies, &jar->link, jar->cookies);
+    return cookies;
+}
+
+static void accept_work(Intake *intake, Site *site, const SiteWant *want, SiteWork *work,
+                        GHashTable *cookies)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
 
@@ -208,6 +227,7 @@ static void accept_work(Intake *intake, Site *site, const SiteWant *want, SiteWo
         Job *job = job_new(errand, &intake->routes);
 
         job->judge = job->errand.test ? judges_get(intake->judges, job->errand.space) : NULL;
+        job->cookies = g_strdup(g_hash_table_lookup(cookies, &job->errand.link));
         g_ptr_array_add(jobs, job);
     }
 
@@ -237,8 +257,15 @@ static bool take(Intake *intake, GError **error)
         return false;
     if (LEN(&reply, sites) != asked->len)
         return fail(error, STATUS_FAILED, "the store answered for other sites than were asked");
+
+    g_auto(CookieReply) jars = { 0 };
+    g_autoptr(GHashTable) cookies = ask_cookies(&reply, &jars, error);
+
+    if (!cookies)
+        return false;
     for (unsigned i = 0; i < asked->len; i++)
-        accept_work(intake, asked->pdata[i], &VAL(&args, sites)[i], &VAL(&reply, sites)[i]);
+        accept_work(intake, asked->pdata[i], &VAL(&args, sites)[i], &VAL(&reply, sites)[i],
+                    cookies);
 
     FERRET_LOCKED(intake->ferret);
 

@@ -2,19 +2,22 @@
 
 #include "common/base/compress.h"
 #include "common/base/key.h"
+#include "common/base/settings.h"
 #include "common/base/utf8.h"
 #include "common/text/feed.h"
 #include "common/text/metadata.h"
 #include "common/text/page.h"
 #include "common/text/sitemap.h"
+#include "common/text/stand-in.h"
 #include "common/text/url.h"
+#include "ferretd/origins.h"
 
 #include <netdb.h>
 
+/* The store decides whether a secret may be sent for a page or a feed that the user has named. */
 static const char *hazard_for(const Errand *errand, const char *url)
 {
-    return errand->purpose == FOR_FEED && errand->named ? url_hazard_of_own_feed(url)
-                                                        : url_hazard(url);
+    return errand->named ? url_hazard_but_secret(url) : url_hazard(url);
 }
 
 Job *job_new(Errand *errand, const RouteRules *routes)
@@ -31,7 +34,7 @@ Job *job_new(Errand *errand, const RouteRules *routes)
         job_settle(job, FETCH_BLOCKED, refusal);
     } else {
         job->url = url_resolve(NULL, job->errand.url);
-        job->origin = url_origin(job->url);
+        job->origin = origin_name(job->errand.space, job->url);
     }
     return job;
 }
@@ -41,8 +44,11 @@ void job_free(Job *job)
     Errand_clear(&job->errand);
     g_free(job->url);
     g_free(job->origin);
+    g_free(job->cookies);
     g_clear_pointer(&job->judge, shared_judge_unref);
     g_clear_pointer(&job->sitemaps, g_ptr_array_unref);
+    g_free(job->next_page);
+    response_clear(&job->article);
     response_clear(&job->response);
     Fetched_clear(&job->result);
     g_free(job);
@@ -107,6 +113,17 @@ static void read_fault(Job *job)
         job_settle(job, outcome, problem);
 }
 
+/* A jar that has been emptied stays as an empty one, so that the store forgets its cookies too. */
+static void take_cookies(Job *job)
+{
+    if (job->response.cookies) {
+        g_free(job->cookies);
+        job->cookies = g_steal_pointer(&job->response.cookies);
+    } else if (job->cookies) {
+        *job->cookies = '\0';
+    }
+}
+
 static void redirect(Job *job, const char *reference)
 {
     g_autofree char *target = url_resolve(job->url, reference);
@@ -121,6 +138,7 @@ static void redirect(Job *job, const char *reference)
     } else {
         job->result.outcome = FETCH_REDIRECT;
         job->result.location = g_steal_pointer(&target);
+        take_cookies(job);
     }
 }
 
@@ -134,15 +152,14 @@ static Page *read_body(const Job *job, GError **error)
                      error);
 }
 
-/* Settles the job where the page only stands in for the one that was asked for. */
+/* Settles the job where the page alone shows that it is a stand-in. The store knows more: where
+ * the redirects began, and the earlier copy. */
 static bool settle_stand_in(Job *job, const Page *page)
 {
-    if (page->facts.kind == PAGE_NOT_FOUND)
-        job_settle(job, FETCH_FAILED, N_("the site says that the page was not found"));
-    else if (page->facts.kind == PAGE_PARKED)
-        job_settle(job, FETCH_FAILED, N_("the domain is parked, or for sale"));
-    else if (page->facts.kind == PAGE_BOT_CHECK)
-        job_settle(job, FETCH_BLOCKED, N_("the site shows a bot check in place of the page"));
+    const StandIn *stand_in = stand_in_of(job->url, page, NULL);
+
+    if (stand_in)
+        job_settle(job, stand_in->bars_the_way ? FETCH_BLOCKED : FETCH_FAILED, stand_in->problem);
     return job->settled;
 }
 
@@ -162,10 +179,10 @@ static void read_refusal(Job *job)
         job_settle(job, barred ? FETCH_BLOCKED : FETCH_FAILED, problem);
 }
 
-static void keep_validators(Job *job)
+static void keep_validators(Job *job, const Response *response)
 {
-    job->result.etag = g_steal_pointer(&job->response.etag);
-    job->result.last_modified = g_steal_pointer(&job->response.last_modified);
+    job->result.etag = g_strdup(response->etag);
+    job->result.last_modified = g_strdup(response->last_modified);
 }
 
 /* Follows a page to the feed that it announces, since that is the address that users know. */
@@ -194,14 +211,15 @@ static void read_feed(Job *job)
     if (feed) {
         job->result.outcome = FETCH_FEED;
         job->result.feed = *feed;
-        keep_validators(job);
+        keep_validators(job, &job->response);
     } else if (!follow_to_feed(job)) {
         job_settle(job, FETCH_FAILED, error->message);
     }
 }
 
-static void add_sitemap(Links *links, const char *origin, const char *reference)
+static void add_sitemap(Links *links, const char *base, const char *reference)
 {
+    g_autofree char *origin = url_origin(base);
     g_autofree char *url = url_resolve(origin, reference);
 
     if (!url || strlen(url) > LINK_URL_MAX || LEN(links, items) == PAGE_LINKS_MAX)
@@ -221,26 +239,93 @@ static void add_sitemap(Links *links, const char *origin, const char *reference)
     };
 }
 
-static void keep_page(Job *job, Page *page)
+static void keep_page(Job *job, Page *page, const Response *response)
 {
-    const GString *body = job->response.body;
+    const GString *body = response->body;
     const Judge *judge = job->judge ? job->judge->judge : NULL;
     Fetched *result = &job->result;
     size_t size;
 
-    page->facts.noindex |= job->response.tags.noindex;
+    page->facts.noindex |= response->tags.noindex;
     FOR_EACH(link, &page->links, items)
-        link->flags |= job->response.tags.nofollow ? LINK_NOFOLLOW : 0;
+        link->flags |= response->tags.nofollow ? LINK_NOFOLLOW : 0;
     for (unsigned i = 0; job->sitemaps && i < job->sitemaps->len; i++)
-        add_sitemap(&page->links, job->origin, job->sitemaps->pdata[i]);
+        add_sitemap(&page->links, job->url, job->sitemaps->pdata[i]);
 
-    result->outcome = FETCH_PAGE;
+    job_settle(job, FETCH_PAGE, NULL);
     result->approved = !page->facts.noindex && (!judge || judge_approves(judge, page));
     page_pack(page, &result->page);
     result->body_key = key_of(body->str, body->len);
     VAL(result, body) = compress_bytes(page->text, body->str, body->len, &size);
     LEN(result, body) = (u_int)size;
-    keep_validators(job);
+    keep_validators(job, response);
+}
+
+/* The next page of an article, or a redirect of that one, is requested only from the same origin.
+ */
+static void ask_next_page(Job *job, const char *url)
+{
+    g_autofree char *origin = url ? origin_name(job->errand.space, url) : NULL;
+
+    if (g_strcmp0(origin, job->origin) == 0 && !url_hazard(url) && ++job->pages < PAGE_PARTS_MAX) {
+        job->next_page = g_strdup(url);
+        take_cookies(job);
+    }
+}
+
+/* Only a bookmark is followed to its further pages. A page that lacks some says so, unless they
+ * are past the limit. */
+static void look_for_next_page(Job *job, const Page *page)
+{
+    bool bookmark = job->errand.purpose == FOR_BOOKMARK || job->errand.purpose == FOR_RECHECK;
+
+    FOR_EACH(link, &page->links, items) {
+        if (!(link->flags & LINK_NEXT_PAGE) || page->facts.kind != PAGE_ARTICLE)
+            continue;
+        if (bookmark)
+            ask_next_page(job, link->url);
+        if (job->next_page || !bookmark) {
+            g_free(job->result.problem);
+            job->result.problem = g_strdup(N_("its next page could not be fetched"));
+        }
+        return;
+    }
+}
+
+static void read_next_page(Job *job, const char *url)
+{
+    const Response *next = &job->response;
+    GString *body = job->article.body;
+
+    if (response_redirects(next)) {
+        g_autofree char *target = url_resolve(url, next->location);
+
+        ask_next_page(job, target);
+        return;
+    }
+    if (next->fault || next->status != 200 ||
+        (int64_t)(body->len + next->body->len) > settings.page_limit_kb * 1024)
+        return;
+
+    g_autoptr(Page) part =
+        page_read(url, next->content_type, next->body->str, next->body->len, NULL);
+
+    if (!part || !has_content(part->facts.kind))
+        return;
+    /* Some sites answer with the first page for any number. */
+    if (key_equal(&part->facts.text_key, &job->result.page.facts.text_key)) {
+        g_clear_pointer(&job->result.problem, g_free);
+        return;
+    }
+    page_body_append(body, url, next->body->str, next->body->len);
+
+    g_autoptr(Page) whole =
+        page_read(job->url, job->article.content_type, body->str, body->len, NULL);
+
+    if (whole) {
+        keep_page(job, whole, &job->article);
+        look_for_next_page(job, whole);
+    }
 }
 
 /* Where the page only leads on, by its markup or by a header; else NULL. */
@@ -262,21 +347,30 @@ static void read_page(Job *job)
     g_autoptr(Page) page = read_body(job, &error);
     g_autofree char *refresh = page ? refresh_of(job, page) : NULL;
 
-    if (!page)
+    if (!page) {
         job_settle(job, FETCH_SKIPPED, error->message);
-    else if (refresh && !g_str_equal(refresh, job->url))
+    } else if (refresh && !g_str_equal(refresh, job->url)) {
         redirect(job, refresh);
-    else if (!settle_stand_in(job, page))
-        keep_page(job, page);
+    } else if (!settle_stand_in(job, page)) {
+        keep_page(job, page, &job->response);
+        look_for_next_page(job, page);
+    }
+    if (job->next_page) {
+        job->article = job->response;
+        job->response = (Response){ 0 };
+    }
 }
 
 void job_read(Job *job)
 {
     const Response *response = &job->response;
     bool conditional = !is_empty(job->errand.etag) || !is_empty(job->errand.last_modified);
+    g_autofree char *next_page = g_steal_pointer(&job->next_page);
 
     job->result.requested = true;
-    if (response->fault)
+    if (next_page)
+        read_next_page(job, next_page);
+    else if (response->fault)
         read_fault(job);
     else if (response_redirects(response))
         redirect(job, response->location);
@@ -290,6 +384,8 @@ void job_read(Job *job)
         read_page(job);
     job->settled = true;
     response_clear(&job->response);
+    if (!job->next_page)
+        response_clear(&job->article);
 }
 
 bool job_is_slow(const Job *job)

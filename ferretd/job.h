@@ -7,8 +7,9 @@
 
 typedef struct {
     Errand errand;
-    char *url;    /* as it is requested; NULL if it never may be */
-    char *origin; /* likewise */
+    char *url;     /* as it is requested; NULL if it never may be */
+    char *origin;  /* likewise; its origin_name */
+    char *cookies; /* of its chain of redirects, or NULL */
     struct Site *site;
     SharedJudge *judge;  /* NULL where no test is due */
     GPtrArray *sitemaps; /* that its origin declares, or NULL */
@@ -17,6 +18,11 @@ typedef struct {
     size_t weight; /* the bytes that it counts for among those not stored */
     bool settled;  /* it has its result */
     Fetched result;
+
+    /* For an article on several pages. Its result always holds those that have come so far. */
+    char *next_page;  /* to request; else NULL */
+    Response article; /* the first page's, with the bodies of the others appended */
+    unsigned pages;   /* requested after the first */
 } Job;
 
 /* Empties *errand. The job is settled at once if its URL must not be requested. */
@@ -27,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 /* Gives it a result without a page, in place of any other. */
 void job_settle(Job *job, Outcome outcome, const char *problem);
 
-/* Turns its response into its result. */
+/* Turns its response into its result. If it then has a next_page, that may be requested, and read
+ * in turn. */
 void job_read(Job *job);
 
 /* Whether job_read may wait for seconds, on the resolver or a child process. */

@@ -3,6 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/error.h"
 #include "common/base/key.h"
+#include "common/text/stand-in.h"
 #include "common/text/url.h"
 
 /* Both as RFC 9309 advises. */
@@ -11,6 +12,19 @@ enum { HOPS_MAX = 5 };
 
 /* Longer than any pause for which a site is kept, or its errands would never see the failure. */
 #define FAILURE_LIFETIME (11 * MINUTE)
+
+char *origin_name(Id space, const char *url)
+{
+    g_autofree char *origin = url_origin(url);
+
+    return g_strdup_printf("%u %s", space, origin);
+}
+
+/* scheme://host[:port] */
+static const char *origin_of(const char *name)
+{
+    return strchr(name, ' ') + 1;
+}
 
 static void origin_free(void *data)
 {
@@ -66,7 +80,7 @@ const char *origins_seek(Origins *origins, const char *origin)
     if (g_strcmp0(origins->sought, origin) != 0) {
         stop_seeking(origins);
         origins->sought = g_strdup(origin);
-        origins->url = g_strconcat(origin, "/robots.txt", NULL);
+        origins->url = g_strconcat(origin_of(origin), "/robots.txt", NULL);
     }
     return origins->url;
 }
@@ -91,14 +105,13 @@ static void add_file(Origins *origins, const char *origin, const GString *body, 
 /* `body` is NULL where there is no file. */
 static void found(Origins *origins, const GString *body, int64_t now, SiteReport *report)
 {
-    g_autofree char *last = url_origin(origins->url);
-    g_autofree char *site = url_site(origins->sought);
-    g_autofree char *last_site = url_site(last);
+    g_autofree char *last = origin_name((Id)strtoul(origins->sought, NULL, 10), origins->url);
 
     add_file(origins, origins->sought, body, now, report);
     /* The pages will mostly take the same redirect, to https or to www. */
     if (origins->hops <= HOPS_MAX && !g_str_equal(last, origins->sought) &&
-        g_str_equal(site, last_site) && g_str_equal(origins->url + strlen(last), "/robots.txt"))
+        !left_site(origin_of(origins->sought), origins->url) &&
+        g_str_equal(origins->url + strlen(origin_of(last)), "/robots.txt"))
         add_file(origins, last, body, now, report);
 }
 

@@ -1,4 +1,7 @@
-/* What is known of the robots.txt files of one site's origins, and getting those that are not. */
+/*
+ * What is known of the robots.txt files of one site's origins, and getting those that are not.
+ * Each space fetches its own, or the time that one saved would tell that another knows the site.
+ */
 #pragma once
 
 #include "ferretd/response.h"
@@ -12,11 +15,14 @@ typedef struct {
 } Origin;
 
 typedef struct {
-    GHashTable *known; /* scheme://host[:port] -> Origin */
-    char *sought;      /* the origin whose file is being fetched, or NULL */
+    GHashTable *known; /* name -> Origin */
+    char *sought;      /* the name of the origin whose file is being fetched, or NULL */
     char *url;         /* of that file, after the redirects so far */
     unsigned hops;
 } Origins;
+
+/* The name of a URL's origin for one space, as the functions below take it. */
+char *origin_name(Id space, const char *url);
 
 void origins_init(Origins *origins);
 void origins_clear(Origins *origins);

@@ -34,7 +34,7 @@ Site *site_new(const char *name, uint64_t lease, int64_t now)
 
 void site_free(Site *site)
 {
-    site_leave(site);
+    g_queue_clear_full(&site->queue, (GDestroyNotify)job_free);
     g_clear_pointer(&site->current, job_free);
     g_hash_table_unref(site->held);
     origins_clear(&site->origins);
@@ -54,7 +54,7 @@ void site_brief(Site *site, const SiteWork *work, int64_t now)
 
 void site_add(Site *site, Job *job)
 {
-    /* Where two spaces want one page, the lookup cache answers the second. */
+    /* Of two links to one page, the second goes on waiting in the store. */
     if (site->leaving || g_hash_table_contains(site->held, &job->errand.target)) {
         job_free(job);
         return;
@@ -64,6 +64,16 @@ void site_add(Site *site, Job *job)
     g_hash_table_add(site->held, &job->errand.target);
     g_queue_push_tail(&site->queue, job);
     site->look_at = 0;
+}
+
+bool site_resume(Site *site, Job *job)
+{
+    if (site->leaving)
+        return false;
+    job->settled = false;
+    g_queue_push_head(&site->queue, job);
+    site->look_at = 0;
+    return true;
 }
 
 void site_forget(Job *job)
@@ -162,11 +172,14 @@ static Request request_for(Site *site, Job *job, int64_t now)
     if (purpose == FOR_BOOKMARK && origin->rules && !job->sitemaps)
         job->sitemaps = g_ptr_array_ref(origin->rules->sitemaps);
     site->current = g_queue_pop_head(&site->queue);
+    if (job->next_page)
+        return (Request){ .url = job->next_page, .want = WANT_PAGE, .cookies = job->cookies };
     return (Request){
         .url = job->url,
         .want = purpose == FOR_FEED || purpose == FOR_SITEMAP ? WANT_LIST : WANT_PAGE,
         .etag = job->errand.etag,
         .last_modified = job->errand.last_modified,
+        .cookies = job->cookies,
     };
 }
 
@@ -268,7 +281,17 @@ void site_leave(Site *site)
     if (!site->requesting)
         site->promise = 0;
     site->leaving = true;
-    g_queue_clear_full(&site->queue, (GDestroyNotify)site_forget);
+    for (unsigned left = site->queue.length; left > 0; left--) {
+        Job *job = g_queue_pop_head(&site->queue);
+
+        if (job->next_page) {
+            job->settled = true;
+            g_queue_push_tail(&site->queue, job);
+            site->look_at = 0;
+        } else {
+            site_forget(job);
+        }
+    }
 }
 
 bool site_is_idle(const Site *site)

@@ -49,6 +49,8 @@ void site_brief(Site *site, const SiteWork *work, int64_t now);
 
 /* Takes the job over. */
 void site_add(Site *site, Job *job);
+/* Queues a job again for its next page; false if the site is leaving. */
+bool site_resume(Site *site, Job *job);
 /* Frees one of its jobs that has left the queue. */
 void site_forget(Job *job);
 
@@ -72,7 +74,8 @@ Job *site_answered(Site *site, Response *response, int64_t now);
 /* The open request was broken off. */
 void site_cancelled(Site *site, int64_t now);
 
-/* Drops its queue, whose links still wait in the store. */
+/* Drops its queue, whose links still wait in the store. An article that has some of its pages
+ * stays there, settled with those. */
 void site_leave(Site *site);
 /* Whether nothing of it is queued, open or unstored. */
 bool site_is_idle(const Site *site);

@@ -14,7 +14,6 @@
 enum { UNWANTED_MAX = 128 << 10 };
 /* Of a page that only leads on to another. */
 enum { REFRESHING_MAX = 128 << 10 };
-enum { JAR_MAX = 16384 };
 enum { CONNECT_TIMEOUT_MS = 15000, RECEIVE_BUFFER = 64 << 10 };
 /* Of one name. Each look-up walks all the headers, of which a hostile site may send thousands. */
 enum { HEADERS_MAX = 16 };
@@ -275,7 +274,7 @@ static char *read_jar(const Transfer *transfer)
     GString *jar = g_string_new(NULL);
 
     for (const struct curl_slist *line = lines; line; line = line->next) {
-        if (jar->len + strlen(line->data) < JAR_MAX && g_utf8_validate(line->data, -1, NULL))
+        if (jar->len + strlen(line->data) < COOKIES_MAX && g_utf8_validate(line->data, -1, NULL))
             g_string_append_printf(jar, "%s\n", line->data);
     }
     curl_slist_free_all(lines);

@@ -17,6 +17,7 @@ const SITES_MAX = 1000;
 const HELD_MAX = 20000;
 const ROBOTS_MAX = 524288;
 const VALIDATOR_MAX = 512;
+const COOKIES_MAX = 16384;
 const MODEL_MAX = 4194304;
 
 enum Purpose {
@@ -64,7 +65,7 @@ struct Errand {
 };
 
 struct Robots {
-    Label origin;
+    Label origin; /* the id of the space that it was fetched for, a blank, and scheme://host */
     opaque rules<ROBOTS_MAX>; /* the file; empty where there is none */
     Instant fetched;
 };
@@ -104,7 +105,7 @@ struct Fetched {
     unsigned hyper link;
     Outcome outcome;
     bool requested; /* the request was sent, so it counts against the budget */
-    string problem<MESSAGE_MAX>;
+    string problem<MESSAGE_MAX>; /* with FETCH_PAGE, why it lacks some of its parts */
     Url location;
     string etag<VALIDATOR_MAX>;
     string last_modified<VALIDATOR_MAX>;
@@ -130,6 +131,26 @@ struct StoreArgs {
 struct StoreReply {
     Status status;
     unsigned hyper stale<SITES_MAX>; /* leases whose results were refused */
+};
+
+/* The cookies that a link's redirects have set so far. They end with its chain of redirects. */
+struct CookieJar {
+    unsigned hyper lease;
+    unsigned hyper link;
+    string cookies<COOKIES_MAX>; /* as libcurl lists them, a line each */
+};
+
+struct CookieJars {
+    CookieJar jars<BATCH_MAX>;
+};
+
+struct CookieArgs {
+    unsigned hyper leases<SITES_MAX>;
+};
+
+struct CookieReply {
+    Status status;
+    CookieJar jars<HELD_MAX>; /* of the links that wait at those sites */
 };
 
 /* ---- For filters ---- */
@@ -344,6 +365,8 @@ program CRAWL_PROGRAM {
         SiteList CRAWL_SITES(SitesArgs) = 1;
         TakeReply CRAWL_TAKE(TakeArgs) = 2;
         StoreReply CRAWL_STORE(StoreArgs) = 3;
+        CookieReply CRAWL_COOKIES(CookieArgs) = 4;
+        Done CRAWL_KEEP_COOKIES(CookieJars) = 5; /* before their redirects are stored */
 
         ShareList CRAWL_SHARES(Nothing) = 10;
         ApprovedList CRAWL_APPROVED(ApprovedArgs) = 11;

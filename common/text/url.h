@@ -33,7 +33,6 @@ const char *url_hazard(const char *url);
 bool url_holds_secret(const char *url);
 /* The hazards that hold even then: it is not for the web, has user:password@, or acts. */
 const char *url_hazard_but_secret(const char *url);
-#define url_hazard_of_own_feed url_hazard_but_secret
 
 /* Writes a path or query with one spelling for each character, in at most three times its length,
  * and gives the end. */

@@ -45,6 +45,81 @@ static void an_item_is_known_by_its_link_whatever_its_guid(void **state)
     world_run(world, WORDS("feed", "remove", url));
 }
 
+#define EPISODE(link, title) "<item><title>" title "</title><link>" link "</link></item>"
+
+static void items_that_share_a_link_are_all_items(void **state)
+{
+    World *world = *state;
+    const char *url = "http://radio.test/feed";
+
+    serve_feed(world, url, "", EPISODE("/show", "One") EPISODE("/log#1", "Log"));
+    world_run(world, WORDS("feed", "add", url));
+    assert_soon(count(world, WORDS("feed", "items", url)) == 2);
+    serve_feed(world, url, "",
+               EPISODE("/show", "Two") EPISODE("/show", "One") EPISODE("/log#2", "Log 2")
+                   EPISODE("/log#1", "Log"));
+    assert_true(web_await(world->web, url, web_count(world->web, url) + 3));
+    assert_int_equal(count(world, WORDS("feed", "items", url)), 4);
+    world_run(world, WORDS("feed", "remove", url));
+}
+
+static void a_home_page_and_its_feed_are_one_subscription(void **state)
+{
+    static const char *const urls[] = { "http://blog.test/rss", "http://blog.test/" };
+    World *world = *state;
+
+    serve_feed(world, urls[0], "", ITEM("1", "/1"));
+    web_serve(world->web, urls[1], "<link rel=alternate type=application/rss+xml href=/rss>Blog");
+    for (int first = 0; first < 2; first++) {
+        world_new_user(world);
+        world_run(world, WORDS("feed", "add", urls[first]));
+        assert_soon(count(world, WORDS("feed", "items", urls[first])) == 1);
+        world_run(world, WORDS("feed", "add", urls[!first]));
+        assert_soon(count(world, WORDS("feed", "list")) == 1);
+        assert_int_equal(count(world, WORDS("feed", "items", urls[!first])), 1);
+        world_run(world, WORDS("feed", "remove", urls[!first]));
+        assert_int_equal(count(world, WORDS("feed", "list")), 0);
+    }
+}
+
+static void a_feed_below_an_excluded_folder_is_not_polled(void **state)
+{
+    World *world = *state;
+    const char *url = "http://clinic.test/feed";
+
+    world_new_user(world);
+    world_run(world, WORDS("exclude", "--folder", "Private"));
+    world_run(world, WORDS("feed", "add", url, "--folder", "Private/Health"));
+    world_run(world, WORDS("feed", "add", "http://ticks.test/feed"));
+    assert_true(web_await(world->web, "http://ticks.test/feed", 2));
+    world_run(world, WORDS("feed", "remove", "http://ticks.test/feed"));
+    assert_int_equal(web_count(world->web, url), 0);
+
+    json_auto_t *feeds = world_json(world, WORDS("feed", "list"));
+
+    assert_contains(json_string_value(json_object_get(json_array_get(feeds, 0), "problem")),
+                    "excluded");
+    world_run(world, WORDS("exclude", "--folder", "Private", "--undo"));
+    assert_true(web_await(world->web, url, 1));
+    world_run(world, WORDS("feed", "remove", url));
+}
+
+static void each_user_has_the_items_of_their_own_url(void **state)
+{
+    static const char *const urls[] = { "http://letter.test/feed?mc_eid=X",
+                                        "http://letter.test/feed" };
+    World *world = *state;
+
+    serve_feed(world, urls[0], "", ITEM("1", "/1") ITEM("2", "/for-x"));
+    serve_feed(world, urls[1], "", ITEM("1", "/1"));
+    for (size_t i = 0; i < 2; i++) {
+        world_new_user(world);
+        world_run(world, WORDS("feed", "add", urls[i]));
+        assert_soon(count(world, WORDS("feed", "items", urls[i])) > 0);
+        assert_int_equal(count(world, WORDS("feed", "items", urls[i])), 2 - i);
+    }
+}
+
 static void polls_are_conditional_but_a_date_in_the_future_hides_nothing(void **state)
 {
     static const char future[] = "Last-Modified: Sun, 01 Jan 2045 00:00:00 GMT\n";
@@ -154,6 +229,10 @@ int main(void)
         cmocka_unit_test(a_feed_is_followed_through_a_redirect_and_says_when_it_fails),
         cmocka_unit_test(a_private_feed_is_fetched_with_its_token),
         cmocka_unit_test(an_import_polls_only_if_asked_and_undoes_no_removal),
+        cmocka_unit_test(items_that_share_a_link_are_all_items),
+        cmocka_unit_test(a_home_page_and_its_feed_are_one_subscription),
+        cmocka_unit_test(a_feed_below_an_excluded_folder_is_not_polled),
+        cmocka_unit_test(each_user_has_the_items_of_their_own_url),
         cmocka_unit_test(a_subscription_is_its_users_alone),
     };
 

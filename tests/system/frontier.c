@@ -220,30 +220,20 @@ a_site_is_offered_while_it_is_free_and_due_and_its_pause_outlives_its_holder(voi
     assert_memory_equal(VAL(VAL(&work, robots), rules), "abc", 3);
 }
 
-static void the_lookup_cache_answers_a_second_user(void **state)
+static void the_lookup_cache_answers_only_the_user_who_filled_it(void **state)
 {
     World *world = *state;
 
     world_run(world, WORDS("add", "http://cache.test/a"));
     assert_int_equal(fetch_all("cache.test"), 1);
-    world_new_user(world);
-
-    Instant saved = g_get_real_time();
-
-    world_run(world, WORDS("add", "http://cache.test/a?utm_source=mail"));
+    world_run(world, WORDS("add", "http://cache.test/a#part"));
     assert_int_equal(fetch_all("cache.test"), 0);
-    assert_true(has(world, "http://cache.test/a", "state", "ok"));
-
-    /* The copy's date does not tell that somebody had fetched it before. */
-    g_autoptr(RpcClient) documents = world_documents(world);
-    g_auto(NodeReply) page = { 0 };
-    g_auto(BodyReply) copy = { 0 };
-
-    assert_ok(
-        rpc_call(documents, doc_get_1, &(PageRef){ .url = "http://cache.test/a" }, &page, &error));
-    assert_ok(rpc_call(documents, doc_body_1, &(VersionRef){ page.node.id }, &copy, &error));
-    assert_true(copy.body.fetched >= saved);
+    assert_true(has(world, "http://cache.test/a#part", "state", "ok"));
     world_run(world, WORDS("retry", "http://cache.test/a"));
+    assert_int_equal(fetch_all("cache.test"), 1);
+
+    world_new_user(world);
+    world_run(world, WORDS("add", "http://cache.test/a"));
     assert_int_equal(fetch_all("cache.test"), 1);
 }
 
@@ -541,7 +531,7 @@ int main(void)
         cmocka_unit_test(a_result_under_a_lost_lease_is_refused),
         cmocka_unit_test(
             a_site_is_offered_while_it_is_free_and_due_and_its_pause_outlives_its_holder),
-        cmocka_unit_test(the_lookup_cache_answers_a_second_user),
+        cmocka_unit_test(the_lookup_cache_answers_only_the_user_who_filled_it),
         cmocka_unit_test(a_discovery_keeps_to_its_budget_and_to_the_users_rules),
         cmocka_unit_test(a_verdict_can_be_revised_until_the_user_touches_the_find),
         cmocka_unit_test(a_find_is_unfiled_while_its_verdict_names_no_folder_that_exists),

@@ -206,6 +206,45 @@ static void an_upload_gives_way_to_a_retry_and_stays_as_a_version(void **state)
     world_run(world, WORDS("remove", url));
 }
 
+static void a_retry_renews_a_copy_whose_image_alone_has_changed(void **state)
+{
+    World *world = *state;
+    const char *url = "http://pictured.test/";
+
+    web_serve_article(world->web, url, NULL, "emmer", "<img src=old.png>");
+    world_run(world, WORDS("add", url));
+    assert_soon(has_state(world, url, "ok"));
+    web_serve_article(world->web, url, NULL, "emmer", "<img src=new.png>");
+    assert_true(web_await(world->web, url, web_count(world->web, url) + 2));
+    assert_true(prints(world, WORDS("show", url, "--html"), "old.png"));
+    world_run(world, WORDS("retry", url));
+    assert_soon(prints(world, WORDS("show", url, "--html"), "new.png"));
+
+    g_auto(VersionList) list = versions_of(world, url);
+
+    assert_int_equal(LEN(&list, versions), 1);
+    world_run(world, WORDS("remove", url));
+}
+
+static void a_secret_is_sent_once_for_each_time_that_the_user_asks(void **state)
+{
+    World *world = *state;
+    const char *url = "http://secret.test/report?access_token=9f8a7b6c5d4e3f2a";
+    const char *clock = "http://clock.test/";
+
+    web_serve_article(world->web, url, NULL, "einkorn", "");
+    web_serve_article(world->web, clock, NULL, "time", "");
+    world_run(world, WORDS("add", url, clock));
+    assert_true(web_await(world->web, clock, 2));
+    assert_int_equal(web_count(world->web, url), 0);
+    world_run(world, WORDS("retry", url));
+    assert_soon(has_state(world, url, "ok"));
+    assert_true(web_await(world->web, clock, web_count(world->web, clock) + 2));
+    assert_int_equal(web_count(world->web, url), 1);
+    assert_true(has_state(world, url, "ok"));
+    world_run(world, WORDS("remove", url, clock));
+}
+
 static void another_user_sees_no_copy_and_no_history(void **state)
 {
     World *world = *state;
@@ -243,6 +282,8 @@ int main(void)
         cmocka_unit_test(a_new_title_is_taken_and_is_no_version),
         cmocka_unit_test(a_new_url_brings_its_own_copy_whatever_that_holds),
         cmocka_unit_test(an_upload_gives_way_to_a_retry_and_stays_as_a_version),
+        cmocka_unit_test(a_retry_renews_a_copy_whose_image_alone_has_changed),
+        cmocka_unit_test(a_secret_is_sent_once_for_each_time_that_the_user_asks),
         cmocka_unit_test(another_user_sees_no_copy_and_no_history),
     };
 

@@ -56,11 +56,27 @@ static void crawl_site(World *world, const char *site, int count, size_t padding
     world_run(world, WORDS("discover", "--keep-all", "--same-site"));
 }
 
+/* As if an ordinary discovery had chosen them. */
+static void make_finds_ordinary(World *world)
+{
+    sql(world, "UPDATE entries SET lasting = false WHERE space = (SELECT max(id) FROM spaces)");
+}
+
+/* A whole run of the purger has begun after this call, once two such rows have gone in turn. */
+static void await_purge(World *world)
+{
+    for (int i = 0; i < 2; i++) {
+        sql(world, "INSERT INTO resources VALUES (0, gen_random_uuid(), 0, 'epoch', '', '')");
+        assert_soon(sql(world, "SELECT count(*) FROM resources WHERE snapshot = 0") == 0);
+    }
+}
+
 static void old_finds_the_trash_and_the_cache_go_and_all_else_stays(void **state)
 {
     World *world = *state;
 
     crawl_site(world, "http://old.test/", 4, 0);
+    make_finds_ordinary(world);
     world_run(world, WORDS("keep", "http://old.test/0"));
     world_run(world, WORDS("visit", "http://old.test/1"));
     world_run(world, WORDS("dismiss", "http://old.test/2"));
@@ -106,10 +122,8 @@ static void a_bookmark_whose_markup_alone_has_changed_keeps_its_links(void **sta
     world_run(world, WORDS("retry", "http://contents.test/"));
     world_run(world, WORDS("discover", "--pages", "0"));
 
-    /* The purger has run once this row has gone. */
     sql(world, "UPDATE resources SET checked = checked - interval '1 year'");
-    sql(world, "INSERT INTO resources VALUES (gen_random_uuid(), 0, 'epoch', '', '')");
-    assert_soon(sql(world, "SELECT count(*) FROM resources WHERE snapshot = 0") == 0);
+    await_purge(world);
     assert_int_equal(sql(world, "SELECT count(*) FROM resources JOIN snapshots s ON s.id = snapshot"
                                 " WHERE url = 'http://contents.test/'"),
                      1);
@@ -117,12 +131,20 @@ static void a_bookmark_whose_markup_alone_has_changed_keeps_its_links(void **sta
     assert_true(has_copy(world, "http://contents.test/0"));
 }
 
-static void past_the_disk_budget_the_oldest_finds_go(void **state)
+static void past_the_disk_budget_the_oldest_finds_go_but_never_those_of_keep_all(void **state)
 {
     World *world = *state;
 
     world_new_user(world);
     crawl_site(world, "http://big.test/", FINDS, 100000);
+    sql(world, "UPDATE entries SET stored = stored - interval '1 year' WHERE host = 'big.test'");
+    await_purge(world);
+
+    json_auto_t *all = world_json(world, WORDS("finds"));
+
+    assert_int_equal(json_array_size(all), FINDS);
+    sql(world, "UPDATE entries SET stored = stored + interval '1 year' WHERE host = 'big.test'");
+    make_finds_ordinary(world);
     assert_soon(sql(world, "SELECT sum(stored_bytes) FROM snapshots") <= 1 << 20);
 
     json_auto_t *finds = world_json(world, WORDS("finds"));
@@ -161,7 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(old_finds_the_trash_and_the_cache_go_and_all_else_stays),
         cmocka_unit_test(a_bookmark_whose_markup_alone_has_changed_keeps_its_links),
-        cmocka_unit_test(past_the_disk_budget_the_oldest_finds_go),
+        cmocka_unit_test(past_the_disk_budget_the_oldest_finds_go_but_never_those_of_keep_all),
         cmocka_unit_test(pages_are_read_again_when_the_reader_changes),
     };
 

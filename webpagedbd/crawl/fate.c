@@ -1,7 +1,9 @@
 #include "webpagedbd/crawl/fate.h"
 
 #include "common/base/clock.h"
-#include "common/base/utf8.h"
+#include "common/base/error.h"
+#include "common/base/key.h"
+#include "common/text/stand-in.h"
 #include "common/text/url.h"
 
 /* A discovery tries a postponed link again this often, and then goes on without it. */
@@ -20,14 +22,6 @@ static int64_t grown(int64_t first, int factor, int times, int64_t most)
     return MIN(first, most);
 }
 
-bool is_front_page(const char *url)
-{
-    const char *host = strstr(url, "://");
-    const char *path = host ? strchr(host + strlen("://"), '/') : NULL;
-
-    return path && !path[1];
-}
-
 /* Sites that name their front page as every page's canonical URL are common enough. */
 const char *page_address(const PageFacts *facts)
 {
@@ -35,23 +29,87 @@ const char *page_address(const PageFacts *facts)
                                                                          : facts->canonical;
 }
 
-bool link_follow(CrawlLink *link, LinkResult *result)
-{
-    char *site = link->hops < REDIRECTS_MAX ? url_site(result->location) : NULL;
+const char secret_withheld[] =
+    N_("its address, or one that it leads to, holds a password or token; retry it to send that");
 
-    if (!site) {
-        result->outcome = FETCH_FAILED;
-        result->problem =
-            link->hops < REDIRECTS_MAX ? "it redirects off the web" : "too many redirects";
+bool link_withholds_secret(const CrawlLink *link)
+{
+    return link_is_bookmark(link) && !link->afresh && url_holds_secret(link->url);
+}
+
+bool redirect_withholds_secret(const CrawlLink *link, const char *location)
+{
+    if (!link_is_bookmark(link) || link->afresh || !url_holds_secret(location))
         return false;
-    }
+
+    g_autofree char *host = url_host(location);
+    g_autofree char *first = url_host(link->url);
+    g_autofree char *last = url_host(link_target_url(link));
+
+    return g_strcmp0(host, first) != 0 && g_strcmp0(host, last) != 0;
+}
+
+/* A redirect that is not followed still tells where it led. */
+static const char *end_of(const CrawlLink *link, const LinkResult *result)
+{
+    return is_empty(result->location) ? link_target_url(link) : result->location;
+}
+
+bool result_failed_elsewhere(const CrawlLink *link, const LinkResult *result)
+{
+    return (result->outcome == FETCH_FAILED || result->outcome == FETCH_BLOCKED) &&
+           link->purpose != FOR_FEED && end_of(link, result) != link->url &&
+           left_site(link->url, end_of(link, result));
+}
+
+Key landing_place(const CrawlLink *link, const LinkResult *result)
+{
+    const char *end = end_of(link, result);
+
+    return result->facts && !left_site(link->url, end) ? result->facts->text_key
+                                                       : key_of(end, strcspn(end, "?;"));
+}
+
+void result_meet_portal(const CrawlLink *link, LinkResult *result, bool shut)
+{
+    enum { PORTAL_ATTEMPTS = 8 };
+
+    if (!shut && (link->discovery || link->attempts >= PORTAL_ATTEMPTS))
+        return;
+    result->outcome = FETCH_POSTPONED;
+    result->behind_portal = result->for_now = true;
+    result->problem =
+        N_("several sites all lead to one page; does your network ask you to sign in?");
+}
+
+/* Points it at its own URL again. */
+static void link_rewind(CrawlLink *link)
+{
+    g_free(link->site);
+    link->site = url_site(link->url);
+    *link->location = '\0';
+    link->target = link->key;
+    link->hops = 0;
+}
+
+bool link_may_follow(const CrawlLink *link, LinkResult *result)
+{
+    if (link->hops < REDIRECTS_MAX && url_is_web(result->location))
+        return true;
+    result->outcome = FETCH_FAILED;
+    result->problem =
+        link->hops < REDIRECTS_MAX ? "it redirects off the web" : "too many redirects";
+    return false;
+}
+
+static void link_follow(CrawlLink *link, const char *location)
+{
     g_free(link->site);
     g_free(link->location);
-    link->site = site;
-    link->location = g_strdup(result->location);
-    link->target = url_key(link->location);
+    link->site = url_site(location);
+    link->location = g_strdup(location);
+    link->target = url_key(location);
     link->hops++;
-    return true;
 }
 
 static void settle_bookmark(CrawlLink *link, const LinkResult *result, const Patience *patience)
@@ -81,6 +139,9 @@ static Stage stage_of_page(const CrawlLink *link, const LinkResult *result)
 
 static void postpone(CrawlLink *link, const LinkResult *result, const Patience *patience)
 {
+    /* Where its redirects have led may hold only for now, or only on this network. */
+    if (link->hops > 0 && (link_is_bookmark(link) || result->behind_portal))
+        link_rewind(link);
     if (link->discovery && (result->for_now || link->attempts >= DISCOVERY_RETRIES))
         link->stage = STAGE_POSTPONED;
     link->delay = grown(SECOND, 4, link->attempts, patience->retry);
@@ -91,8 +152,10 @@ void link_settle(CrawlLink *link, LinkResult *result, const Patience *patience)
 {
     link->requested |= result->requested;
     link->delay = 0;
-    if (result->outcome == FETCH_REDIRECT && link_follow(link, result))
+    if (result->outcome == FETCH_REDIRECT && link_may_follow(link, result)) {
+        link_follow(link, result->location);
         return;
+    }
     if (result->outcome == FETCH_PAGE)
         link->snapshot = result->snapshot;
 
@@ -100,6 +163,8 @@ void link_settle(CrawlLink *link, LinkResult *result, const Patience *patience)
         postpone(link, result, patience);
     else if (link_is_bookmark(link))
         settle_bookmark(link, result, patience);
+    else if (result->duplicate)
+        link->stage = STAGE_DUPLICATE;
     else
         link->stage = result->outcome == FETCH_PAGE ? stage_of_page(link, result) : STAGE_FAILED;
 }

@@ -1,6 +1,7 @@
 /* What becomes of a link after each result, and when it is due again. Plain functions. */
 #pragma once
 
+#include "common/base/utf8.h"
 #include "proto/crawl-owned.h"
 
 #include <stdbool.h>
@@ -30,9 +31,12 @@ typedef struct {
     uint64_t link;
     Outcome outcome; /* FETCH_PAGE wherever there is a snapshot */
     bool requested, approved;
-    bool changed; /* the page's text, since the link was last fetched */
-    bool for_now; /* with FETCH_POSTPONED: no use in trying again during this discovery */
-    const char *problem, *location;
+    bool changed;        /* the page's text, since the link was last fetched */
+    bool duplicate;      /* it leads to a page that the space has under another URL */
+    bool for_now;        /* with FETCH_POSTPONED: no use in trying again during this discovery */
+    bool behind_portal;  /* likewise: the network's own page stands in for every site's */
+    const char *problem; /* with FETCH_PAGE, why it lacks some of its parts */
+    const char *location;
     uint64_t snapshot;
     const PageFacts *facts;
     const Fetched *fetched; /* NULL unless a ferret has reported it */
@@ -52,17 +56,37 @@ static inline const char *link_target_url(const CrawlLink *link)
     return *link->location ? link->location : link->url;
 }
 
-/* Points the link at where it redirects to; or, if it cannot, turns the result into a failure. */
-bool link_follow(CrawlLink *link, LinkResult *result);
+static inline bool result_is_partial(const LinkResult *result)
+{
+    return result->outcome == FETCH_PAGE && !is_empty(result->problem);
+}
 
-/* Moves a link of a space on: to another stage, another target or a later time. */
+/* A secret in a bookmark's URL is sent only when the user asks for that page. */
+bool link_withholds_secret(const CrawlLink *link);
+/* Nor is one sent that a redirect brings from another host, as an email's click counter does. A
+ * host may have back the secrets that it hands out itself. */
+bool redirect_withholds_secret(const CrawlLink *link, const char *location);
+extern const char secret_withheld[];
+
+/* Whether its redirect can be followed; if not, it turns the result into a failure. */
+bool link_may_follow(const CrawlLink *link, LinkResult *result);
+
+/* Moves a link on: to another stage, another target or a later time. */
 void link_settle(CrawlLink *link, LinkResult *result, const Patience *patience);
 
 /* The state that a bookmark takes from its settled link; false where it keeps the one it has. */
 bool link_entry_state(const CrawlLink *link, const LinkResult *result, NodeState *state);
 
-/* For a URL as url_resolve gives it. */
-bool is_front_page(const char *url);
+/* Whether it has left its site, and failed or been stopped there. */
+bool result_failed_elsewhere(const CrawlLink *link, const LinkResult *result);
+
+/* Equal for the links that have ended at one address on another site, or at one text. */
+Key landing_place(const CrawlLink *link, const LinkResult *result);
+
+/* The link has ended where those of several other sites have: it is as if we were offline. Unless
+ * the network is `shut`, that holds only for a bookmark and for some hours; else the result stands.
+ */
+void result_meet_portal(const CrawlLink *link, LinkResult *result, bool shut);
 
 /* The URL under which a page that Fossick chose is filed. */
 const char *page_address(const PageFacts *facts);

@@ -106,7 +106,7 @@ RPC_HANDLER(crawl_follow_feeds, FeedsArgs, Done)
         if (!url_hazard(*url) &&
             !feeds_subscribe(&scope, &(Feed){ .url = *url, .announced = true }, &id, error))
             return false;
-    if (!polls_start(scope.db, &started, error) || !db_commit(scope.db, error))
+    if (!polls_start(scope.db, scope.space, &started, error) || !db_commit(scope.db, error))
         return false;
     if (started)
         news_for_ferrets();

@@ -1,6 +1,7 @@
 /* The procedures of crawl.x that ferrets call. */
 
 #include "webpagedbd/news.h"
+#include "webpagedbd/store/crawl/cookies.h"
 #include "webpagedbd/store/crawl/errands.h"
 #include "webpagedbd/store/crawl/harvest.h"
 #include "webpagedbd/store/crawl/sites.h"
@@ -35,4 +36,18 @@ RPC_HANDLER(crawl_store, StoreArgs, StoreReply)
     Settled settled = { 0 };
 
     return harvest_store(args, reply, &settled, error) && announce(&settled);
+}
+
+RPC_HANDLER(crawl_cookies, CookieArgs, CookieReply)
+{
+    g_autoptr(Db) db = db_get(error);
+
+    return db && cookies_get(db, args, reply, error);
+}
+
+RPC_HANDLER(crawl_keep_cookies, CookieJars, Done)
+{
+    g_autoptr(Db) db = db_get(error);
+
+    return db && cookies_keep(db, args, error);
 }

@@ -3,6 +3,7 @@
 #include "common/base/settings.h"
 #include "common/daemon/lease.h"
 #include "common/daemon/worker.h"
+#include "common/text/page.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/polls.h"
@@ -18,7 +19,7 @@ static bool poll_feeds(uint64_t token, GError **error)
     g_autoptr(Db) db = fencing_begin(token, error);
     bool started;
 
-    if (!db || !polls_start(db, &started, error) || !db_commit(db, error))
+    if (!db || !polls_start(db, 0, &started, error) || !db_commit(db, error))
         return false;
     if (started)
         news_for_ferrets();
@@ -92,14 +93,16 @@ void schedules_start(void)
 {
     int64_t retry = settings.retry_ms * MILLISECOND;
     int64_t recheck = settings.recheck_s ? settings.recheck_s * SECOND / 7 : retry;
+    static char reread_name[sizeof "reread 1000"];
     const Schedule all[] = {
         { "feeds", poll_feeds, period_for(settings.feed_poll_s * SECOND / 4) },
         { "recheck", recheck_bookmarks, period_for(MIN(retry, recheck)) },
         { "discovery", plan_discoveries, settings.daily_pages ? 3 * LONGEST_PERIOD : 0 },
         { "purge", purge, settings.purge_s * SECOND },
-        { "reread " FOSSICK_VERSION, reread, DAY },
+        { reread_name, reread, DAY },
     };
 
+    g_snprintf(reread_name, sizeof reread_name, "reread %d", READER_VERSION);
     schedules = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *all), all, G_N_ELEMENTS(all));
     for (guint i = 0; i < schedules->len; i++) {
         Schedule *schedule = &g_array_index(schedules, Schedule, i);

@@ -26,13 +26,13 @@ RPC_HANDLER(doc_feed_add, Feed, FeedList)
 
     if (!access_write(&scope, caller, error) || !feeds_subscribe(&scope, args, &id, error))
         return false;
-    return polls_start(scope.db, &scope.links_added, error) &&
+    return polls_start(scope.db, scope.space, &scope.links_added, error) &&
            (id == 0 || feeds_list(&scope, id - 1, 1, reply, error)) && access_commit(&scope, error);
 }
 
 RPC_HANDLER(doc_feed_remove, Feed, Done)
 {
-    g_auto(Scope) scope = { 0 };
+    g_auto(Scope) scope = { .links_unwanted = true };
 
     return access_write(&scope, caller, error) && feeds_unsubscribe(&scope, args->url, error) &&
            access_commit(&scope, error);

@@ -5,6 +5,7 @@
 #include "common/text/url.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/links.h"
+#include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/sites.h"
 
 #define IS_WANTED "deleted IS NULL AND NOT excluded"
@@ -21,10 +22,9 @@ static const char want_sql[] =
     " FROM unnest($3::uuid[], $4::text[], $5::text[]) n (key, url, site)"
     " ON CONFLICT (key, space) DO UPDATE SET purpose = 0, stage = 0, named = true, keep = false,"
     "   afresh = l.afresh OR $2, attempts = 0, due = now(), discovery = NULL, url = excluded.url,"
-    "   target = CASE WHEN l.stage = 0 THEN l.target ELSE l.key END,"
-    "   location = CASE WHEN l.stage = 0 THEN l.location ELSE '' END,"
-    "   hops = CASE WHEN l.stage = 0 THEN l.hops ELSE 0 END,"
-    "   site = CASE WHEN l.stage = 0 THEN l.site ELSE excluded.site END"
+    "   (target, location, hops, site, cookies) = ("
+    "     SELECT l.target, l.location, l.hops, l.site, l.cookies WHERE l.stage = 0"
+    "     UNION ALL SELECT l.key, '', 0, excluded.site, '' WHERE l.stage <> 0)"
     " RETURNING site";
 
 static bool is_new(GHashTable *seen, Key key)
@@ -47,7 +47,8 @@ bool frontier_want(Db *db, Id space, const Id *entries, size_t count, bool afres
     while (rows && rows_next(rows)) {
         Key key = rows_key(rows);
         const char *saved = rows_text(rows);
-        char *url = url_hazard(saved) ? NULL : db_batch_keep(batch, url_resolve(NULL, saved));
+        const char *hazard = afresh ? url_hazard_but_secret(saved) : url_hazard(saved);
+        char *url = hazard ? NULL : db_batch_keep(batch, url_resolve(NULL, saved));
 
         if (url && is_new(seen, key))
             db_batch_add(batch, db_key(key), db_text(url),
@@ -85,7 +86,7 @@ bool frontier_prune(Db *db, Id space, GError **error)
     g_auto(Rules) rules = { 0 };
 
     if (!rules_load(&(Scope){ db, space }, &rules, error) ||
-        !db_run(db, error, prune_bookmarks_sql, db_int(space)))
+        !db_run(db, error, prune_bookmarks_sql, db_int(space)) || !polls_prune(db, space, error))
         return false;
     if (g_hash_table_size(rules.sites) == 0)
         return true;
@@ -117,13 +118,15 @@ bool frontier_withdraw(const Scope *scope, Id discovery, GError **error)
 /*
  * A discovery that keeps everything also takes the pages that earlier ones have turned down, or
  * have yet to judge; the lookup cache has most of them. A find that was withdrawn has left a mark,
- * which does not count. A judged find that it meets can no longer be withdrawn.
+ * which does not count. A judged find that it meets can no longer be withdrawn or expire.
  */
 #define IS_UNKEPT "($3 AND stage IN (1, 3) AND purpose = 2 AND NOT keep)"
 
 static const char release_sql[] =
     "WITH secured AS (UPDATE links SET keep = true WHERE $3 AND key = ANY ($6::uuid[])"
-    "   AND space + 0 = $1 AND stage + 0 = 2 AND purpose = 2 AND NOT keep) "
+    "   AND space + 0 = $1 AND stage + 0 = 2 AND purpose = 2 AND NOT keep RETURNING entry),"
+    " spared AS (UPDATE entries SET lasting = true"
+    "   WHERE id = ANY (ARRAY(SELECT entry FROM secured))) "
     "INSERT INTO links AS l (space, discovery, keep, key, url, target, site, purpose, cluster,"
     "   fingerprint, seed, seed_key)"
     " SELECT $1, $2, $3, n.key, n.url, n.key, n.site, n.purpose, n.cluster, n.fingerprint, n.seed,"
@@ -177,19 +180,26 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
     return sites_expect_rows(scope->db, sites, error);
 }
 
-/* With rechecks off, a bookmark that has never been fetched is still tried again. */
+/* A page that has never been fetched is tried again even if it is a find, or rechecks are off. */
 static const char due_sql[] =
     "SELECT id, url, EXISTS (SELECT FROM entries WHERE resource = l.key AND space + 0 = l.space"
-    "     AND kind = 0 AND " IS_WANTED " AND ($1 OR state = 0) OFFSET 0)"
+    "     AND " IS_WANTED " AND (($1 AND kind = 0) OR state = 0) OFFSET 0)"
     " FROM links l WHERE stage > 1 AND purpose IN (0, 4) AND due <= now()"
     " ORDER BY due LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED";
 
 static const char recheck_sql[] =
     "UPDATE links l SET stage = 0, purpose = 4, target = key, location = '', hops = 0,"
-    "  site = n.site, attempts = 0"
+    "  site = n.site, attempts = 0, due = least(due, now())"
     " FROM unnest($1::bigint[], $2::text[]) n (id, site) WHERE l.id = n.id RETURNING l.site";
 
-/* The bookmark may come back from the trash, so its link is looked at again. */
+bool frontier_check_again(Db *db, const DbBatch *links, GError **error)
+{
+    return db_batch_rows(links) == 0 ||
+           sites_expect_rows(db, db_query(db, error, recheck_sql, db_batch(links)), error);
+}
+
+/* A secret is sent only when the user asks, so a URL with one is never rechecked. Any other
+ * bookmark may come back from the trash, so its link is looked at again. */
 static const char defer_sql[] = "UPDATE links SET due = now() + interval '7 days'"
                                 " WHERE id = ANY ($1::bigint[])";
 
@@ -207,11 +217,11 @@ bool frontier_recheck(Db *db, bool *any, GError **error)
         int64_t id = rows_int(rows);
         const char *url = rows_text(rows);
 
-        if (rows_int(rows))
+        if (rows_int(rows) && !url_holds_secret(url))
             db_batch_add(wanted, db_int(id), db_text(db_batch_keep(wanted, url_site(url))));
         else
             db_batch_add(deferred, db_int(id));
     }
     return db_run(db, error, defer_sql, db_batch(deferred)) &&
-           sites_expect_rows(db, db_query(db, error, recheck_sql, db_batch(wanted)), error);
+           frontier_check_again(db, wanted, error);
 }

@@ -8,7 +8,8 @@
 bool frontier_may_explore(const Rules *rules, const char *host);
 
 /* Has these entries fetched, but for those that are excluded, deleted or hazardous. With
- * `afresh`, not from the lookup cache. Call news_for_ferrets after the commit. */
+ * `afresh` the user asks for them: the lookup cache is passed by, and a secret in a URL is sent.
+ * Call news_for_ferrets after the commit. */
 bool frontier_want(Db *db, Id space, const Id *entries, size_t count, bool afresh, GError **error);
 
 /* After an exclusion, a muting or a removal: drops the waiting links that are no longer wanted. */
@@ -24,3 +25,6 @@ bool frontier_withdraw(const Scope *scope, Id discovery, GError **error);
 
 /* Has a batch of the bookmarks that are due checked again, and sets *any if there were some. */
 bool frontier_recheck(Db *db, bool *any, GError **error);
+
+/* `links` has the id of a bookmark's link and the site of its URL in each row. */
+bool frontier_check_again(Db *db, const DbBatch *links, GError **error);

@@ -72,15 +72,18 @@ bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error)
            db_run_each(db, add_sql, batch, error);
 }
 
-bool snapshot_from_body(Db *db, const char *url, const Body *body, bool uploaded, uint64_t *id,
-                        GError **error)
+Page *body_read(const char *url, const Body *body, GError **error)
 {
     const char *type = is_empty(body->content_type) ? NULL : body->content_type;
-    g_autoptr(Page) page = page_read(url, type, VAL(body, bytes), LEN(body, bytes), error);
+
+    return page_read(url, type, VAL(body, bytes), LEN(body, bytes), error);
+}
+
+bool snapshot_add(Db *db, const Page *page, const Body *body, bool uploaded, uint64_t *id,
+                  GError **error)
+{
     g_auto(PackedPage) packed = { 0 };
 
-    if (!page)
-        return false;
     page_pack(page, &packed);
 
     NewSnapshot added = { &packed, key_of(VAL(body, bytes), LEN(body, bytes)),

@@ -21,9 +21,11 @@ bool snapshots_exclude_writers(Db *db, GError **error);
 
 bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error);
 
-/* Reads a body here, rather than in a ferret, and stores both. */
-bool snapshot_from_body(Db *db, const char *url, const Body *body, bool uploaded, uint64_t *id,
-                        GError **error);
+/* Reads a body here, rather than in a ferret. */
+Page *body_read(const char *url, const Body *body, GError **error);
+/* Stores a body with the page that was read from it. */
+bool snapshot_add(Db *db, const Page *page, const Body *body, bool uploaded, uint64_t *id,
+                  GError **error);
 
 /* Appends those that exist, in the order asked, with the PART_ flags' parts. */
 bool snapshots_get(Db *db, const uint64_t *ids, size_t count, unsigned parts, SnapshotList *list,

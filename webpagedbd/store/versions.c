@@ -7,8 +7,7 @@
 #include "webpagedbd/store/nodes.h"
 #include "webpagedbd/store/snapshots.h"
 
-/* A copy from the lookup cache is dated when this entry got it, or the date would tell that another
- * user had fetched the page. */
+/* A copy from the lookup cache is dated when this entry got it. */
 #define FIRST_FETCHED "CASE WHEN s.uploaded THEN s.fetched ELSE greatest(s.fetched, e.stored) END"
 
 /* Every version of the entry $1. */
@@ -52,6 +51,27 @@ bool versions_replace(Db *db, Id entry, int64_t change, uint64_t snapshot, GErro
         db_int(entry), db_int(change), db_int(snapshot));
 }
 
+static const char retract_sql[] =
+    "WITH newest AS (DELETE FROM versions WHERE entry = $1"
+    "   AND number = (SELECT version FROM entries WHERE id = $1))"
+    " UPDATE entries e SET change = $2, (snapshot, version, fetched, modified, page_title, state) = ("
+    "   SELECT v.snapshot, coalesce(v.number, 0), v.fetched,"
+    "     CASE WHEN v.number > 1 THEN v.fetched END,"
+    "     coalesce((SELECT title FROM snapshots WHERE id = v.snapshot), ''),"
+    "     CASE WHEN v.number IS NULL THEN $3 ELSE e.state END"
+    "   FROM (SELECT) one LEFT JOIN (SELECT * FROM versions WHERE entry = $1 AND number < e.version"
+    "     ORDER BY number DESC LIMIT 1) v ON true)"
+    " WHERE id = $1 RETURNING snapshot";
+
+bool versions_retract(Db *db, Id entry, int64_t change, uint64_t *snapshot, GError **error)
+{
+    g_autoptr(Rows) rows =
+        db_query(db, error, retract_sql, db_int(entry), db_int(change), db_int(STATE_PENDING));
+
+    *snapshot = rows && rows_next(rows) ? rows_int(rows) : 0;
+    return rows != NULL;
+}
+
 bool versions_upload(Db *db, Id entry, int64_t change, const char *url, const Body *body,
                      GError **error)
 {
@@ -69,9 +89,10 @@ bool versions_upload(Db *db, Id entry, int64_t change, const char *url, const Bo
     if (rows_int(rows))
         return true;
 
+    g_autoptr(Page) page = body_read(url, body, error);
     uint64_t snapshot;
 
-    return snapshot_from_body(db, url, body, true, &snapshot, error) &&
+    return page && snapshot_add(db, page, body, true, &snapshot, error) &&
            (!before || versions_add(db, entry, change, before, snapshot, error)) &&
            db_run(
                db, error,

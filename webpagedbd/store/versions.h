@@ -16,6 +16,9 @@ bool versions_add(Db *db, Id entry, int64_t change, uint64_t before, uint64_t sn
 /* Puts `snapshot`, which has the same main text, in the place of the current version's. */
 bool versions_replace(Db *db, Id entry, int64_t change, uint64_t snapshot, GError **error);
 
+/* Undoes the newest version, and sets *snapshot to the one before it, or to 0. */
+bool versions_retract(Db *db, Id entry, int64_t change, uint64_t *snapshot, GError **error);
+
 /* The snapshot of one of a space's versions, or STATUS_NOT_FOUND with the reason. */
 bool versions_find(Db *db, Id space, const VersionRef *ref, uint64_t *snapshot, Instant *fetched,
                    GError **error);

@@ -118,10 +118,20 @@ TEST(robots_txt_is_followed_through_five_redirects_and_no_more)
     }
 }
 
+TEST(one_spaces_robots_txt_saves_another_no_time)
+{
+    g_autoptr(Site) site = held_site(0);
+    Robots file = { .origin = "7 http://a.test", .fetched = g_get_real_time() };
+
+    site_brief(site, &(SiteWork){ .robots = { 1, &file } }, now);
+    add(site, FOR_BOOKMARK, "/1");
+    expect(site, 0, "/robots.txt");
+}
+
 TEST(a_stored_robots_txt_serves_for_a_day_and_the_stored_pause_is_kept)
 {
     g_autoptr(Site) site = held_site(0);
-    Robots file = { .origin = "http://a.test", .fetched = g_get_real_time() - 23 * HOUR };
+    Robots file = { .origin = "0 http://a.test", .fetched = g_get_real_time() - 23 * HOUR };
     SiteWork work = { .pace.wait_us = 7 * SECOND, .robots = { 1, &file } };
 
     site_brief(site, &work, now);
@@ -234,6 +244,7 @@ int main(void)
         cmocka_unit_test(robots_txt_binds_what_we_choose_but_not_what_the_user_named),
         cmocka_unit_test(an_unreachable_robots_txt_postpones_all_but_bookmarks),
         cmocka_unit_test(robots_txt_is_followed_through_five_redirects_and_no_more),
+        cmocka_unit_test(one_spaces_robots_txt_saves_another_no_time),
         cmocka_unit_test(a_stored_robots_txt_serves_for_a_day_and_the_stored_pause_is_kept),
         cmocka_unit_test(the_pause_grows_with_slow_answers_and_failures_unless_it_is_off),
         cmocka_unit_test(what_the_site_asks_for_is_kept_even_without_a_pause),

@@ -1,86 +1,79 @@
 #include "webpagedbd/store/crawl/bookmarks.h"
 
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/text/stand-in.h"
 #include "webpagedbd/store/entry.h"
 #include "webpagedbd/store/versions.h"
 
 /* A copy that the user uploaded stays until they ask for a new one. */
-static const char earlier_copies_sql[] =
-    "SELECT n.link, e.id, s.id, e.edited, s.uploaded, s.kind, s.text_key, s.url, s.title, s.description"
-    " FROM unnest($2::bigint[], $3::uuid[], $4::bigint[], $5::bool[]) n (link, key, snapshot, afresh),"
+static const char copies_sql[] =
+    "SELECT n.link, e.id, s.id, e.edited, s.uploaded, s.kind, s.text_key, s.body, s.title,"
+    "  s.description"
+    " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, key, afresh),"
     "  LATERAL (SELECT id, snapshot, edited FROM entries WHERE resource = n.key AND space + 0 = $1"
-    "           AND snapshot <> n.snapshot OFFSET 0) e"
+    "           OFFSET 0) e"
     "  JOIN snapshots s ON s.id = e.snapshot"
     " WHERE n.afresh OR NOT s.uploaded";
 
-static bool has_content(PageKind kind)
+static Copy read_copy(Rows *rows, GHashTable *results)
 {
-    return kind == PAGE_ARTICLE || kind == PAGE_INDEX;
-}
+    Copy copy = { .link = rows_int(rows) };
+    const LinkResult *result = g_hash_table_lookup(results, &copy.link);
 
-/* Many sites answer for a page that is gone with a redirect to their front page. */
-static bool fell_to_front_page(const char *url, const char *title, const PageFacts *now)
-{
-    if (!is_front_page(now->url) || is_front_page(url) || g_str_equal(title, now->title))
-        return false;
-
-    g_autofree char *site = url_site(url);
-    g_autofree char *site_now = url_site(now->url);
-
-    return g_strcmp0(site, site_now) == 0;
-}
-
-typedef struct {
-    Id entry;
-    uint64_t snapshot;
-    bool of_former_url, uploaded;
-    PageKind kind;
-    Key text_key;
-    const char *url, *title, *description;
-} Copy;
-
-static Copy read_copy(Rows *rows)
-{
-    Copy copy = { .entry = rows_int(rows) };
-
+    copy.entry = rows_int(rows);
     copy.snapshot = rows_int(rows);
     copy.of_former_url = rows_int(rows) & EDITED_AWAY;
     copy.uploaded = rows_int(rows);
     copy.kind = (PageKind)rows_int(rows);
     copy.text_key = rows_key(rows);
-    copy.url = rows_text(rows);
-    copy.title = rows_text(rows);
-    copy.description = rows_text(rows);
+    copy.body_key = rows_key(rows);
+    copy.same_heading = g_str_equal(rows_text(rows), result->facts->title) &&
+                        g_str_equal(rows_text(rows), result->facts->description);
     return copy;
 }
 
-/* Why a page with another text is not the same page, changed; NULL if it is. */
-static const char *impostor(const Copy *old, const PageFacts *now)
+GArray *bookmarks_copies(const Scope *scope, const GPtrArray *links, GHashTable *results,
+                         GError **error)
 {
-    if (has_content(old->kind) && !has_content(now->kind))
-        return "a login or an empty page stands in its place";
-    if (old->kind == PAGE_ARTICLE && fell_to_front_page(old->url, old->title, now))
-        return "it now redirects to the site's front page";
-    return NULL;
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+    g_autoptr(DbBatch) pages = db_batch_new();
+
+    for (guint i = 0; i < links->len; i++) {
+        const CrawlLink *link = links->pdata[i];
+        const LinkResult *result = g_hash_table_lookup(results, &link->id);
+
+        if (link_is_bookmark(link) && result->facts)
+            db_batch_add(pages, db_int(link->id), db_key(link->key), db_int(link->afresh));
+    }
+    if (db_batch_rows(pages) == 0)
+        return g_steal_pointer(&copies);
+
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error, copies_sql, db_int(scope->space), db_batch(pages));
+
+    while (rows && rows_next(rows)) {
+        Copy copy = read_copy(rows, results);
+
+        g_array_append_val(copies, copy);
+    }
+    return rows ? g_steal_pointer(&copies) : NULL;
 }
 
-static bool succeed_copy(const Scope *scope, const Copy *old, LinkResult *result, GError **error)
+static bool succeed_copy(const Scope *scope, const CrawlLink *link, const Copy *old,
+                         LinkResult *result, GError **error)
 {
-    const PageFacts *now = result->facts;
-    bool same_text = key_equal(&old->text_key, &now->text_key);
-    const char *problem = same_text || old->of_former_url ? NULL : impostor(old, now);
-
-    if (problem) {
-        result->outcome = FETCH_FAILED;
-        result->problem = problem;
+    if (old->snapshot == result->snapshot)
         return true;
-    }
-    if (same_text && !old->of_former_url && !old->uploaded) {
-        if (g_str_equal(old->title, now->title) && g_str_equal(old->description, now->description))
+    if (key_equal(&old->text_key, &result->facts->text_key) && !old->of_former_url &&
+        !old->uploaded) {
+        /* Whoever asks afresh wants today's images and links too. */
+        bool renewed = link->afresh && result->fetched &&
+                       !key_equal(&old->body_key, &result->fetched->body_key);
+
+        if (old->same_heading && !renewed)
             return true;
-        /* Without a text, those two are all that a copy has, and so are worth a version. */
-        if (has_content(old->kind))
+        /* Without a text, the heading is all that a copy has, and so is worth a version. */
+        if (old->same_heading || has_content(old->kind))
             return versions_replace(scope->db, old->entry, scope->change, result->snapshot, error);
     }
     result->changed = true;
@@ -88,47 +81,49 @@ static bool succeed_copy(const Scope *scope, const Copy *old, LinkResult *result
                         error);
 }
 
+/* The portal's page was taken for a copy before other sites had ended there too. */
+static bool is_of_portal(const Copy *copy, const LinkResult *result)
+{
+    return result->behind_portal && !copy->uploaded && copy->same_heading &&
+           key_equal(&copy->text_key, &result->facts->text_key);
+}
+
 bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
                        GError **error)
 {
-    g_autoptr(DbBatch) pages = db_batch_new();
+    g_autoptr(GArray) copies = bookmarks_copies(scope, links, results, error);
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
 
-    for (guint i = 0; i < links->len; i++) {
-        const CrawlLink *link = links->pdata[i];
-        const LinkResult *result = g_hash_table_lookup(results, &link->id);
+    for (guint i = 0; copies && copies->len > 0 && i < links->len; i++)
+        g_hash_table_add(by_id, links->pdata[i]);
+    for (guint i = 0; copies && i < copies->len; i++) {
+        const Copy *old = &g_array_index(copies, Copy, i);
+        CrawlLink *link = g_hash_table_lookup(by_id, &old->link);
+        LinkResult *result = g_hash_table_lookup(results, &old->link);
 
-        if (link_is_bookmark(link) && result->outcome == FETCH_PAGE)
-            db_batch_add(pages, db_int(link->id), db_key(link->key), db_int(result->snapshot),
-                         db_int(link->afresh));
-    }
-    if (db_batch_rows(pages) == 0)
-        return true;
-
-    g_autoptr(Rows) rows =
-        db_query(scope->db, error, earlier_copies_sql, db_int(scope->space), db_batch(pages));
-
-    while (rows && rows_next(rows)) {
-        LinkResult *result = g_hash_table_lookup(results, &(int64_t){ rows_int(rows) });
-        Copy old = read_copy(rows);
-
-        if (!succeed_copy(scope, &old, result, error))
+        if (result->outcome == FETCH_PAGE && !succeed_copy(scope, link, old, result, error))
+            return false;
+        if (is_of_portal(old, result) &&
+            !versions_retract(scope->db, old->entry, scope->change, &link->snapshot, error))
             return false;
     }
-    return rows != NULL;
+    return copies != NULL;
 }
 
-/* A page that is too large or unreadable today is still "ok" if there is an earlier copy. */
+/* A page that is too large or unreadable today is still "ok" if there is an earlier copy. One that
+ * a portal seemed to block goes back to what it was. */
 static const char update_sql[] =
     "UPDATE entries e SET change = $2, problem = n.problem,"
-    "  state = CASE WHEN n.state IS NULL OR (n.state = 4 AND e.snapshot IS NOT NULL)"
+    "  state = CASE WHEN n.behind_portal AND e.state = 3 THEN (e.snapshot IS NOT NULL)::int"
+    "               WHEN n.state IS NULL OR (n.state = 4 AND e.snapshot IS NOT NULL)"
     "               THEN e.state ELSE n.state END,"
     "  snapshot = coalesce(e.snapshot, n.snapshot),"
     "  page_title = CASE WHEN e.snapshot IS NULL THEN n.title ELSE e.page_title END,"
     "  version = greatest(e.version, (n.snapshot IS NOT NULL)::int),"
     "  edited = CASE WHEN n.snapshot IS NULL THEN e.edited ELSE e.edited & ~$3::int END,"
     "  fetched = CASE WHEN n.snapshot IS NULL THEN e.fetched ELSE now() END"
-    " FROM unnest($4::uuid[], $5::smallint[], $6::text[], $7::bigint[], $8::text[])"
-    "   n (key, state, problem, snapshot, title)"
+    " FROM unnest($4::uuid[], $5::smallint[], $6::text[], $7::bigint[], $8::text[], $9::bool[])"
+    "   n (key, state, problem, snapshot, title, behind_portal)"
     " WHERE e.resource = n.key AND e.space + 0 = $1 AND NOT e.purged AND NOT e.excluded"
     "   AND (n.snapshot IS NOT NULL OR n.problem <> e.problem OR n.state <> e.state)";
 
@@ -148,9 +143,9 @@ bool bookmarks_update(const Scope *scope, const GPtrArray *links, GHashTable *re
 
         DbValue new_state = link_entry_state(link, result, &state) ? db_int(state) : db_null();
 
-        db_batch_add(batch, db_key(link->key), new_state, db_text(fetched ? "" : result->problem),
+        db_batch_add(batch, db_key(link->key), new_state, db_text(result->problem),
                      db_optional(fetched ? result->snapshot : 0),
-                     db_text(fetched ? result->facts->title : ""));
+                     db_text(fetched ? result->facts->title : ""), db_int(result->behind_portal));
     }
     return db_batch_rows(batch) == 0 ||
            db_run(scope->db, error, update_sql, db_int(scope->space), db_int(scope->change),

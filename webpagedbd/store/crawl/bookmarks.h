@@ -3,8 +3,23 @@
 
 #include "webpagedbd/store/crawl/links.h"
 
+/* An entry's current copy. */
+typedef struct {
+    uint64_t link; /* that has fetched its URL again */
+    Id entry;
+    uint64_t snapshot;
+    bool of_former_url, uploaded;
+    PageKind kind;
+    Key text_key, body_key;
+    bool same_heading; /* the title and the description are those of the page just fetched */
+} Copy;
+
+/* An array of Copy: those that the pages in `results` may replace. */
+GArray *bookmarks_copies(const Scope *scope, const GPtrArray *links, GHashTable *results,
+                         GError **error);
+
 /* Before the link is settled: keeps a changed text as a new version, and sets result->changed.
- * A login or an empty page in the place of a good copy turns the result into a failure. */
+ * Takes back a copy that has turned out to be a stand-in. */
 bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
                        GError **error);
 

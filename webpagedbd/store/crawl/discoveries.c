@@ -52,7 +52,7 @@ bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **err
 
 /* The advisor asks at each change, and only needs to know whether any bookmark waits. */
 static const char work_sql[] =
-    "SELECT s.id, s.change, EXISTS (SELECT FROM ratings WHERE space = s.id AND rating IS NULL),"
+    "SELECT s.id, s.change, EXISTS (SELECT FROM feed_items WHERE space = s.id AND rating IS NULL),"
     " " DISCOVERY_COLUMNS(
         "1") " FROM spaces s LEFT JOIN LATERAL ("
              "   SELECT * FROM discoveries WHERE space = s.id AND finished IS NULL ORDER BY id + 0 LIMIT 1) d"

@@ -10,20 +10,20 @@
 METRIC(cache_answers_total, "Links that the lookup cache has answered in place of a fetch.");
 
 /*
- * The cache answers a recheck only with a fetch that another space has caused since the link's
- * own. Where it cannot answer, its validators still make the request conditional; but a feed is
- * now and then asked outright, in case its server says 304 to everything.
+ * The cache never answers a recheck. Where it does not answer, its validators still make the
+ * request conditional; but a feed is now and then asked outright, in case its server says 304 to
+ * everything.
  */
 static const char lookup_sql[] =
-    "SELECT l.id, CASE WHEN r.checked > now() - $1::bigint * interval '1 second'"
-    "   AND (l.purpose <> 4 OR r.checked > now() - (now() - l.settled) / 2) THEN r.snapshot END,"
+    "SELECT n.link, CASE WHEN n.purpose <> $2"
+    "   AND r.checked > now() - $1::bigint * interval '1 second' THEN r.snapshot END,"
     "  coalesce(r.etag, f.etag), coalesce(r.last_modified, f.last_modified)"
-    " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, target, is_feed)"
-    "  LEFT JOIN resources r ON r.key = n.target AND NOT n.is_feed"
-    "  LEFT JOIN LATERAL (SELECT * FROM feeds WHERE n.is_feed AND unchanged % 8 <> 7"
-    "    AND key = (SELECT key FROM links WHERE id = n.link) OFFSET 0) f ON true,"
-    "  LATERAL (SELECT * FROM links WHERE id = n.link AND (r.key IS NOT NULL OR f.id IS NOT NULL)"
-    "    OFFSET 0) l";
+    " FROM unnest($4::bigint[], $5::int[], $6::uuid[], $7::uuid[], $8::int[])"
+    "    n (link, space, key, target, purpose)"
+    "  LEFT JOIN resources r ON (r.key, r.space) = (n.target, n.space) AND n.purpose <> $3"
+    "  LEFT JOIN LATERAL (SELECT * FROM subscriptions WHERE n.purpose = $3 AND poll = n.key"
+    "    AND unchanged % 8 <> 7 OFFSET 0) f ON true"
+    " WHERE r.key IS NOT NULL OR f.id IS NOT NULL";
 
 typedef struct {
     uint64_t link; /* first, as the table's key */
@@ -39,11 +39,12 @@ static Rows *look_up(Db *db, const CrawlLinks *links, GHashTable *known, GError 
         const CrawlLink *link = link_at(links, i);
 
         if (!link->afresh)
-            db_batch_add(batch, db_int(link->id), db_key(link->target),
-                         db_int(link->purpose == FOR_FEED));
+            db_batch_add(batch, db_int(link->id), db_int(link->space), db_key(link->key),
+                         db_key(link->target), db_int(link->purpose));
     }
 
-    Rows *rows = db_query(db, error, lookup_sql, db_int(settings.cache_s), db_batch(batch));
+    Rows *rows = db_query(db, error, lookup_sql, db_int(settings.cache_s), db_int(FOR_RECHECK),
+                          db_int(FOR_FEED), db_batch(batch));
 
     while (rows && rows_next(rows)) {
         Known *row = g_new(Known, 1);
@@ -57,13 +58,11 @@ static Rows *look_up(Db *db, const CrawlLinks *links, GHashTable *known, GError 
     return rows;
 }
 
-/* A cached page skips the cheap test, which only saves the filter work. */
-static bool answer_from_cache(Db *db, const CrawlLinks *links, GHashTable *results,
-                              Settled *settled, GError **error)
+static bool settle_unfetched(Db *db, const CrawlLinks *links, GHashTable *results, Settled *settled,
+                             GError **error)
 {
     g_auto(SnapshotList) pages = { 0 };
 
-    cache_answers_total.value += g_hash_table_size(results);
     return db_script(db, "BEGIN", error) && results_recall(db, results, &pages, error) &&
            settle(db, links, results, settled, error) && db_commit(db, error);
 }
@@ -83,7 +82,7 @@ static void add_errand(SiteWork *work, const CrawlLink *link, const Known *known
     };
 }
 
-/* One pass over the sites that are still in `wants`. Sets *again if the cache answered any. */
+/* One pass over the sites that are still in `wants`. Sets *again if any link needed no fetch. */
 static bool hand_out(Db *db, const DbBatch *wants, GHashTable *works, GArray *held,
                      Settled *settled, bool *again, GError **error)
 {
@@ -96,26 +95,32 @@ static bool hand_out(Db *db, const DbBatch *wants, GHashTable *works, GArray *he
 
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) targets = g_hash_table_new(key_hash, key_equal);
-    g_autoptr(GHashTable) cached = results_new();
+    g_autoptr(GHashTable) unfetched = results_new();
     g_autoptr(Rows) rows = look_up(db, links, known, error);
 
     for (guint i = 0; rows && i < links->len; i++) {
         CrawlLink *link = link_at(links, i);
         const Known *copy = g_hash_table_lookup(known, &link->id);
 
-        if (copy && copy->snapshot) {
-            results_add(cached, &(LinkResult){ .link = link->id,
-                                               .outcome = FETCH_PAGE,
-                                               .approved = true,
-                                               .snapshot = copy->snapshot });
+        if (link_withholds_secret(link)) {
+            results_add(unfetched, &(LinkResult){ .link = link->id,
+                                                  .outcome = FETCH_BLOCKED,
+                                                  .problem = secret_withheld });
+        } else if (copy && copy->snapshot) {
+            /* A cached page skips the cheap test, which only saves the filter work. */
+            cache_answers_total.value++;
+            results_add(unfetched, &(LinkResult){ .link = link->id,
+                                                  .outcome = FETCH_PAGE,
+                                                  .approved = true,
+                                                  .snapshot = copy->snapshot });
         } else if (g_hash_table_add(targets, &link->target)) {
-            /* Another space's link to the same page is answered by the cache afterwards. */
+            /* Another link to the same page has its turn afterwards. */
             add_errand(g_hash_table_lookup(works, link->site), link, copy);
             g_array_append_val(held, link->target);
         }
     }
-    *again = g_hash_table_size(cached) > 0;
-    return rows && (!*again || answer_from_cache(db, links, cached, settled, error));
+    *again = g_hash_table_size(unfetched) > 0;
+    return rows && (!*again || settle_unfetched(db, links, unfetched, settled, error));
 }
 
 /* Starts each site's reply, and maps the sites that are held to theirs. */

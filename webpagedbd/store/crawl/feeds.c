@@ -4,27 +4,20 @@
 #include "webpagedbd/store/clusters.h"
 
 static const char subscribe_sql[] =
-    "WITH feed AS ("
-    "  INSERT INTO feeds (key, url, site) VALUES ($2, $3, $4)"
-    "  ON CONFLICT (key) DO UPDATE SET"
-    "    next_poll = CASE WHEN $8 OR $9 THEN feeds.next_poll ELSE now() END"
-    "  RETURNING id),"
-    " subscribed AS ("
-    "  INSERT INTO subscriptions AS s (space, feed, url, host, title, cluster, announced, held)"
-    "  SELECT $1, id, $3, $5, $6, $7, $8, $10 FROM feed"
-    "  ON CONFLICT (space, feed) DO UPDATE SET announced = false, removed = false,"
-    "    title = CASE WHEN $6 = '' OR ($9 AND s.title <> '') THEN s.title ELSE $6 END,"
-    "    cluster = coalesce($7, s.cluster), held = s.held AND $10"
-    "  WHERE NOT $8 AND NOT ($9 AND s.removed)"
-    "  RETURNING id, feed),"
-    " queued AS ("
-    "  INSERT INTO ratings (space, item) SELECT $1, i.id FROM subscribed JOIN items i USING (feed)"
-    "  ON CONFLICT DO NOTHING)"
-    " SELECT max(id) FROM subscribed";
+    "INSERT INTO subscriptions AS s (space, key, url, site, host, title, cluster, announced, held)"
+    " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $10)"
+    " ON CONFLICT (space, key) DO UPDATE SET announced = false, removed = false,"
+    "   url = CASE WHEN $9 THEN s.url ELSE $3 END,"
+    "   title = CASE WHEN $6 = '' OR ($9 AND s.title <> '') THEN s.title ELSE $6 END,"
+    "   cluster = coalesce($7, s.cluster), held = s.held AND $10,"
+    "   source = CASE WHEN NOT s.removed THEN s.source END,"
+    "   next_poll = CASE WHEN $9 THEN s.next_poll ELSE now() END"
+    " WHERE NOT $8 AND NOT ($9 AND s.removed)"
+    " RETURNING id";
 
 bool feeds_subscribe(const Scope *scope, const Feed *feed, Id *id, GError **error)
 {
-    const char *hazard = url_hazard_of_own_feed(feed->url);
+    const char *hazard = url_hazard_but_secret(feed->url);
     g_auto(Cluster) cluster = { 0 };
 
     if (hazard)
@@ -40,18 +33,20 @@ bool feeds_subscribe(const Scope *scope, const Feed *feed, Id *id, GError **erro
         db_text(site), db_text(host), db_text(feed->title), db_optional(feed->cluster),
         db_int(feed->announced), db_int(feed->imported), db_int(feed->held));
 
-    if (!rows || !rows_next(rows))
-        return false;
-    *id = rows_int(rows);
-    return true;
+    *id = rows && rows_next(rows) ? rows_int(rows) : 0;
+    return rows != NULL;
 }
+
+/* By its own URL, by the one that it leads to, or by that of one which has given way to it. */
+static const char find_sql[] =
+    "SELECT id FROM subscriptions WHERE space = $1 AND NOT removed AND ($2 IN (key, source)"
+    "  OR coalesce(source, key) = (SELECT source FROM subscriptions WHERE space = $1 AND key = $2))"
+    " ORDER BY key = $2 DESC, id LIMIT 1";
 
 static bool find_feed(const Scope *scope, const char *url, Id *feed, GError **error)
 {
-    g_autoptr(Rows) rows = db_query(scope->db, error,
-                                    "SELECT f.id FROM feeds f JOIN subscriptions s ON s.feed = f.id"
-                                    " WHERE f.key = $2 AND s.space = $1 AND NOT s.removed",
-                                    db_int(scope->space), db_key(url_key(url)));
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error, find_sql, db_int(scope->space), db_key(url_key(url)));
 
     if (!rows)
         return false;
@@ -61,25 +56,29 @@ static bool find_feed(const Scope *scope, const char *url, Id *feed, GError **er
     return true;
 }
 
+bool feed_forget_items(const Scope *scope, Id subscription, GError **error)
+{
+    return db_run(scope->db, error,
+                  "WITH items AS (DELETE FROM feed_items WHERE subscription = $1)"
+                  " UPDATE subscriptions SET etag = '', last_modified = '' WHERE id = $1",
+                  db_int(subscription));
+}
+
 bool feeds_unsubscribe(const Scope *scope, const char *url, GError **error)
 {
     Id feed;
 
     return find_feed(scope, url, &feed, error) &&
            db_run(scope->db, error,
-                  "WITH ended AS (UPDATE subscriptions SET removed = true"
-                  "               WHERE space = $1 AND feed = $2)"
-                  " DELETE FROM ratings WHERE space + 0 = $1"
-                  "   AND item = ANY (ARRAY(SELECT id FROM items WHERE feed = $2))",
-                  db_int(scope->space), db_int(feed));
+                  "UPDATE subscriptions SET removed = true, source = NULL WHERE id = $1",
+                  db_int(feed)) &&
+           feed_forget_items(scope, feed, error);
 }
 
 static const char list_sql[] =
-    "SELECT s.id, s.url, coalesce(nullif(s.title, ''), f.title), s.cluster, s.announced, f.polled,"
-    "  f.next_poll, CASE WHEN s.held THEN 'not polled until you add it, or import it without --no-fetch'"
-    "    ELSE f.problem END, (SELECT count(*) FROM items WHERE feed = f.id), s.held"
-    " FROM (SELECT * FROM subscriptions WHERE space = $1 AND id > $2 AND NOT removed"
-    "       ORDER BY id LIMIT $3) s JOIN feeds f ON f.id = s.feed ORDER BY s.id";
+    "SELECT id, url, coalesce(nullif(title, ''), feed_title), cluster, announced, polled, next_poll,"
+    "  (SELECT count(*) FROM feed_items WHERE subscription = s.id), held, problem, " FEED_IS_EXCLUDED
+    " FROM subscriptions s WHERE space = $1 AND id > $2 AND NOT removed ORDER BY id LIMIT $3";
 
 bool feeds_list(const Scope *scope, Id after, unsigned limit, FeedList *list, GError **error)
 {
@@ -96,17 +95,23 @@ bool feeds_list(const Scope *scope, Id after, unsigned limit, FeedList *list, GE
         feed->announced = rows_int(rows) != 0;
         feed->polled = rows_int(rows);
         feed->next_poll = rows_int(rows);
-        feed->problem = rows_copy_text(rows);
         feed->items = rows_int(rows);
         feed->held = rows_int(rows) != 0;
+
+        const char *problem = rows_text(rows);
+
+        if (rows_int(rows))
+            problem = N_("not polled, since its site or folder is excluded");
+        else if (feed->held)
+            problem = N_("not polled until you add it, or import it without --no-fetch");
+        feed->problem = g_strdup(problem);
     }
     return rows != NULL;
 }
 
 static const char rated_sql[] =
-    "SELECT i.url, i.title, i.published, coalesce(r.rating, 0) AS rating"
-    " FROM items i LEFT JOIN ratings r ON r.item = i.id AND r.space = $1 WHERE i.feed = $2"
-    " ORDER BY rating DESC, i.published DESC, i.id OFFSET $3 LIMIT $4";
+    "SELECT url, title, least(published, seen) AS dated, coalesce(rating, 0) AS rated"
+    " FROM feed_items WHERE subscription = $1 ORDER BY rated DESC, dated DESC, id OFFSET $2 LIMIT $3";
 
 bool feeds_rated_items(const Scope *scope, const char *url, unsigned skip, unsigned limit,
                        ItemList *list, GError **error)
@@ -116,8 +121,8 @@ bool feeds_rated_items(const Scope *scope, const char *url, unsigned skip, unsig
     if (!find_feed(scope, url, &feed, error))
         return false;
 
-    g_autoptr(Rows) rows = db_query(scope->db, error, rated_sql, db_int(scope->space), db_int(feed),
-                                    db_int(skip), db_int(limit));
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error, rated_sql, db_int(feed), db_int(skip), db_int(limit));
 
     while (rows && rows_next(rows)) {
         RatedItem *item = APPEND(list, items);
@@ -130,13 +135,16 @@ bool feeds_rated_items(const Scope *scope, const char *url, unsigned skip, unsig
     return rows != NULL;
 }
 
+/* The items of an excluded feed are rated, so that none stays unrated, but never released. */
 static const char waiting_sql[] =
-    "SELECT i.id, s.url, s.announced, r.rating IS NOT NULL, i.url, i.title, i.summary, i.published"
-    " FROM ratings r JOIN items i ON i.id = r.item"
-    "  JOIN subscriptions s ON s.feed = i.feed AND s.space = r.space"
-    " WHERE r.space = $1 AND r.item > $2 AND CASE WHEN $3 THEN r.rating IS NULL ELSE i.url <> ''"
+    "SELECT i.id, f.url, f.announced, i.rating IS NOT NULL, i.url, i.title, i.summary,"
+    "  least(i.published, i.seen)"
+    " FROM feed_items i JOIN subscriptions f ON f.id = i.subscription"
+    " WHERE i.space = $1 AND i.id > $2 AND CASE WHEN $3 THEN i.rating IS NULL ELSE i.url <> ''"
+    "   AND f.id <> ALL (ARRAY(SELECT id FROM subscriptions s"
+    "                          WHERE space = $1 AND NOT removed AND " FEED_IS_EXCLUDED "))"
     "   AND NOT EXISTS (SELECT FROM links WHERE key = i.key AND space = $1 AND stage <> 6) END"
-    " ORDER BY r.item LIMIT $4";
+    " ORDER BY i.id LIMIT $4";
 
 bool feeds_waiting_items(Db *db, const WaitingItemArgs *args, WaitingItemList *list, GError **error)
 {
@@ -165,8 +173,8 @@ bool feeds_rate(Db *db, const RateArgs *args, GError **error)
     FOR_EACH(rating, args, ratings)
         db_batch_add(batch, db_int(rating->item), db_real(rating->rating));
     return db_run(db, error,
-                  "UPDATE ratings r SET rating = n.rating"
+                  "UPDATE feed_items i SET rating = n.rating"
                   " FROM unnest($2::bigint[], $3::real[]) n (item, rating)"
-                  " WHERE r.item = n.item AND r.space + 0 = $1",
+                  " WHERE i.id = n.item AND i.space + 0 = $1",
                   db_int(args->space), db_batch(batch));
 }

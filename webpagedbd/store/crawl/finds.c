@@ -53,22 +53,22 @@ static bool place(const Scope *scope, const DbBatch *placements, GError **error)
 /* The only entry that it may replace is the mark that the same link left when it was withdrawn. */
 static const char add_sql[] =
     "INSERT INTO entries (space, change, resource, identity, url, host, kind, state, snapshot,"
-    "   version, page_title, fetched, score, reason_words, nearest, seed, seed_key, unfiled)"
+    "   version, page_title, fetched, score, reason_words, nearest, seed, seed_key, unfiled, lasting)"
     " SELECT $1, $2, n.resource, n.identity, n.url, n.host, 1, 1, n.snapshot, 1,"
     "   (SELECT title FROM snapshots WHERE id = n.snapshot), now(), n.score, n.words::text[],"
-    "   n.nearest, l.seed, l.seed_key, n.unfiled"
+    "   n.nearest, l.seed, l.seed_key, n.unfiled, l.keep"
     " FROM unnest($3::bigint[], $4::uuid[], $5::uuid[], $6::text[], $7::text[], $8::bigint[],"
     "     $9::real[], $10::text[], $11::int[], $12::bool[])"
     "   n (link, resource, identity, url, host, snapshot, score, words, nearest, unfiled),"
-    "   LATERAL (SELECT seed, seed_key, entry FROM links WHERE id = n.link OFFSET 0) l"
+    "   LATERAL (SELECT seed, seed_key, entry, keep FROM links WHERE id = n.link OFFSET 0) l"
     " WHERE NOT EXISTS (SELECT FROM entries e WHERE e.resource = n.resource AND e.space + 0 = $1"
     "     AND NOT (e.purged AND e.id IS NOT DISTINCT FROM l.entry) OFFSET 0)"
     " ON CONFLICT (resource, space, identity) DO UPDATE SET"
     "   (change, url, host, state, snapshot, version, page_title, fetched, score, reason_words,"
-    "    nearest, seed, seed_key, deleted, purged) ="
+    "    nearest, seed, seed_key, lasting, deleted, purged) ="
     "   ($2, excluded.url, excluded.host, 1, excluded.snapshot, 1, excluded.page_title, now(),"
     "    excluded.score, excluded.reason_words, excluded.nearest, excluded.seed,"
-    "    excluded.seed_key, NULL, false)"
+    "    excluded.seed_key, excluded.lasting, NULL, false)"
     " RETURNING id, resource";
 
 static void describe(DbBatch *batch, const NewFind *find, Key resource)

@@ -92,11 +92,13 @@ static bool is_page(const LinkResult *result)
 }
 
 static const char cached_sql[] =
-    "SELECT n.link, r.snapshot, s.text_key, s.title"
-    " FROM unnest($1::bigint[], $2::uuid[]) n (link, target)"
-    " JOIN resources r ON r.key = n.target JOIN snapshots s ON s.id = r.snapshot";
+    "SELECT n.link, n.afresh, r.snapshot, s.body, s.text_key, s.title"
+    " FROM unnest($1::bigint[], $2::int[], $3::uuid[], $4::bool[]) n (link, space, target, afresh)"
+    " JOIN resources r ON (r.key, r.space) = (n.target, n.space)"
+    " JOIN snapshots s ON s.id = r.snapshot";
 
-/* After a 304, or where only what surrounds the main text differs, the cached copy stands. */
+/* After a 304 the cached copy stands. So it does where only what surrounds the main text differs,
+ * unless the user has asked for the page afresh. */
 static bool reuse_copies(Db *db, const CrawlLinks *links, GHashTable *results, GError **error)
 {
     g_autoptr(DbBatch) batch = db_batch_new();
@@ -105,7 +107,8 @@ static bool reuse_copies(Db *db, const CrawlLinks *links, GHashTable *results, G
         const CrawlLink *link = link_at(links, i);
 
         if (is_page(g_hash_table_lookup(results, &link->id)))
-            db_batch_add(batch, db_int(link->id), db_key(link->target));
+            db_batch_add(batch, db_int(link->id), db_int(link->space), db_key(link->target),
+                         db_int(link->afresh));
     }
     if (db_batch_rows(batch) == 0)
         return true;
@@ -116,11 +119,14 @@ static bool reuse_copies(Db *db, const CrawlLinks *links, GHashTable *results, G
     while (rows && rows_next(rows)) {
         LinkResult *result = g_hash_table_lookup(results, &(int64_t){ rows_int(rows) });
         const PageFacts *facts = result->facts;
+        bool afresh = rows_int(rows);
         uint64_t snapshot = rows_int(rows);
+        Key body_key = rows_key(rows);
         Key text_key = rows_key(rows);
 
         if (!facts || (facts->kind == PAGE_ARTICLE && key_equal(&text_key, &facts->text_key) &&
-                       strcmp(rows_text(rows), facts->title) == 0))
+                       strcmp(rows_text(rows), facts->title) == 0 &&
+                       (!afresh || key_equal(&body_key, &result->fetched->body_key))))
             result->snapshot = snapshot;
     }
     return rows != NULL;
@@ -151,10 +157,11 @@ static bool add_copies(Db *db, const CrawlLinks *links, GHashTable *results, GEr
 
 /* A 304 need not repeat the validators. */
 static const char remember_sql[] =
-    "INSERT INTO resources AS r (key, snapshot, etag, last_modified)"
-    " SELECT DISTINCT ON (key) * FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[])"
-    "   n (key, snapshot, etag, last_modified)"
-    " ON CONFLICT (key) DO UPDATE SET snapshot = excluded.snapshot, checked = now(),"
+    "INSERT INTO resources AS r (key, space, snapshot, etag, last_modified)"
+    " SELECT DISTINCT ON (key, space) *"
+    " FROM unnest($1::uuid[], $2::int[], $3::bigint[], $4::text[], $5::text[])"
+    "   n (key, space, snapshot, etag, last_modified)"
+    " ON CONFLICT (key, space) DO UPDATE SET snapshot = excluded.snapshot, checked = now(),"
     "   etag = CASE WHEN r.snapshot = excluded.snapshot AND excluded.etag = ''"
     "               THEN r.etag ELSE excluded.etag END,"
     "   last_modified = CASE WHEN r.snapshot = excluded.snapshot AND excluded.last_modified = ''"
@@ -168,8 +175,8 @@ static bool fill_cache(Db *db, const CrawlLinks *links, GHashTable *results, GEr
         const CrawlLink *link = link_at(links, i);
         const LinkResult *result = g_hash_table_lookup(results, &link->id);
 
-        if (is_page(result))
-            db_batch_add(batch, db_key(link->target), db_int(result->snapshot),
+        if (is_page(result) && !result_is_partial(result))
+            db_batch_add(batch, db_key(link->target), db_int(link->space), db_int(result->snapshot),
                          db_text(result->fetched->etag), db_text(result->fetched->last_modified));
     }
     return db_batch_rows(batch) == 0 || db_run(db, error, remember_sql, db_batch(batch));

@@ -117,6 +117,7 @@ static const char save_sql[] =
     "UPDATE links l SET target = n.target, location = n.location, hops = n.hops, site = n.site,"
     "  stage = n.stage, afresh = n.afresh, requested = n.requested, attempts = n.attempts,"
     "  failures = n.failures, period = n.period, snapshot = n.snapshot, entry = n.entry,"
+    "  cookies = CASE WHEN n.stage = 0 AND n.hops > 0 THEN l.cookies ELSE '' END,"
     "  due = now() + n.delay * interval '1 microsecond', change = $1,"
     "  settled = CASE WHEN n.stage = 0 THEN l.settled ELSE now() END"
     " FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::smallint[],"

@@ -1,117 +1,172 @@
 #include "webpagedbd/store/crawl/polls.h"
 
 #include "common/base/clock.h"
-#include "common/base/key.h"
 #include "common/base/settings.h"
-#include "common/text/url.h"
+#include "webpagedbd/crawl/items.h"
+#include "webpagedbd/store/crawl/feeds.h"
 #include "webpagedbd/store/crawl/sites.h"
 
-/* A feed is its subscribers' request if any of them named it; else it obeys robots.txt. */
+#define IS_POLLED "NOT s.removed AND NOT s.held AND NOT " FEED_IS_EXCLUDED
+
+/* A feed that the user named is their request; one that a page announced obeys robots.txt. */
 static const char start_sql[] =
-    "INSERT INTO links (key, url, target, site, purpose, named)"
-    " SELECT f.key, f.url, f.key, f.site, 1, s.named FROM feeds f, LATERAL ("
-    "   SELECT bool_or(NOT announced) AS named FROM subscriptions s"
-    "   WHERE feed = f.id AND NOT removed AND NOT held AND NOT EXISTS ("
-    "     SELECT FROM site_rules r WHERE r.space = s.space AND r.kind = 2"
-    "     AND right('.' || s.host, length(r.host) + 1) = '.' || r.host)) s"
-    " WHERE f.next_poll <= now() AND s.named IS NOT NULL"
+    "INSERT INTO links (space, key, url, target, site, purpose, named)"
+    " SELECT space, poll, url, key, site, $2, NOT announced FROM subscriptions s"
+    " WHERE next_poll <= now() AND $1::int IN (0, space) AND " IS_POLLED
     " ON CONFLICT DO NOTHING RETURNING site";
 
-bool polls_start(Db *db, bool *started, GError **error)
+bool polls_start(Db *db, Id space, bool *started, GError **error)
 {
-    Rows *rows = db_query(db, error, start_sql);
+    Rows *rows = db_query(db, error, start_sql, db_int(space), db_int(FOR_FEED));
 
     *started = rows && rows_count(rows) > 0;
     return sites_expect_rows(db, rows, error);
 }
 
-/* An item is remembered while the feed lists it, and for two months after it first came. */
-static const char items_sql[] =
-    "WITH listed AS ("
-    "  SELECT * FROM unnest($2::uuid[], $3::text[], $4::text[], $5::text[], $6::timestamptz[])"
-    "    n (key, url, title, summary, published)),"
-    " forgotten AS ("
-    "  DELETE FROM items WHERE feed = $1 AND seen < now() - interval '60 days'"
-    "    AND key NOT IN (SELECT key FROM listed)),"
-    " added AS ("
-    "  INSERT INTO items (feed, key, url, title, summary, published)"
-    "  SELECT $1, key, url, title, summary, least(published, now()) FROM listed"
-    "  ON CONFLICT DO NOTHING RETURNING id)"
-    " INSERT INTO ratings (space, item)"
-    " SELECT s.space, added.id FROM added, subscriptions s WHERE s.feed = $1 AND NOT s.removed";
-
-static bool add_items(Db *db, Id feed, const FeedDocument *document, bool *added, GError **error)
+bool polls_prune(Db *db, Id space, GError **error)
 {
-    g_autoptr(DbBatch) batch = db_batch_new();
-
-    FOR_EACH(item, document, items) {
-        const char *text = *item->title ? item->title : item->summary;
-        Key key = *item->url ? url_key(item->url) : key_of(text, strlen(text));
-
-        db_batch_add(batch, db_key(key), db_text(item->url), db_text(item->title),
-                     db_text(item->summary), db_optional(item->published));
-    }
-
-    g_autoptr(Rows) rows = db_query(db, error, items_sql, db_int(feed), db_batch(batch));
-
-    *added = rows && rows_affected(rows) > 0;
-    return rows != NULL;
+    return db_run(db, error,
+                  "DELETE FROM links WHERE space + 0 = $1 AND key = ANY (ARRAY("
+                  " SELECT poll FROM subscriptions s WHERE space = $1 AND next_poll <= now()"
+                  " AND NOT (" IS_POLLED ")))",
+                  db_int(space));
 }
 
-static const char record_sql[] =
-    "UPDATE feeds SET polled = now(), period = $2, problem = $3,"
-    "  next_poll = now() + $2::bigint * interval '1 microsecond',"
-    "  unchanged = CASE WHEN $4 THEN 0 ELSE unchanged + 1 END,"
-    "  title = CASE WHEN $4 THEN $5 ELSE title END, etag = CASE WHEN $4 THEN $6 ELSE etag END,"
-    "  last_modified = CASE WHEN $4 THEN $7 ELSE last_modified END"
+/* Its items borrow from the rows. */
+static GArray *read_items(Rows *rows)
+{
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(Item));
+
+    while (rows_next(rows)) {
+        Item item = { .id = rows_int(rows) };
+
+        item.key = rows_key(rows);
+        item.url = rows_text(rows);
+        item.title = rows_text(rows);
+        item.summary = rows_text(rows);
+        item.published = rows_int(rows);
+        g_array_append_val(items, item);
+    }
+    return items;
+}
+
+/* A date in the future is stored as it is, since the item is known by it; lists show it as the
+ * time when the item came. */
+static const char add_items_sql[] =
+    "INSERT INTO feed_items (space, subscription, key, url, title, summary, published)"
+    " SELECT $1, $2, key, url, title, summary, coalesce(published, now())"
+    " FROM unnest($3::uuid[], $4::text[], $5::text[], $6::text[], $7::timestamptz[])"
+    "   n (key, url, title, summary, published)";
+
+/* An item is remembered while the feed lists it, and for two months after it first came. */
+static const char forget_items_sql[] =
+    "DELETE FROM feed_items WHERE id = ANY ($1::bigint[]) AND seen < now() - interval '60 days'";
+
+static bool add_items(const Scope *scope, Id subscription, const FeedDocument *feed, bool *any,
+                      GError **error)
+{
+    g_autoptr(Rows) rows = db_query(
+        scope->db, error,
+        "SELECT id, key, url, title, summary, published FROM feed_items WHERE subscription = $1",
+        db_int(subscription));
+
+    if (!rows)
+        return false;
+
+    g_autoptr(GArray) known = read_items(rows);
+    g_autoptr(GArray) listed = items_of_feed(feed);
+    g_autoptr(DbBatch) added = db_batch_new();
+    g_autoptr(DbBatch) unlisted = db_batch_new();
+
+    items_pair(listed, known);
+    for (guint i = 0; i < listed->len; i++) {
+        const Item *item = &g_array_index(listed, Item, i);
+
+        if (!item->paired)
+            db_batch_add(added, db_key(item->key), db_text(item->url), db_text(item->title),
+                         db_text(item->summary), db_optional(item->published));
+    }
+    for (guint i = 0; i < known->len; i++)
+        if (!g_array_index(known, Item, i).paired)
+            db_batch_add(unlisted, db_int(g_array_index(known, Item, i).id));
+    *any = db_batch_rows(added) > 0;
+    return db_run(scope->db, error, forget_items_sql, db_batch(unlisted)) &&
+           db_run(scope->db, error, add_items_sql, db_int(scope->space), db_int(subscription),
+                  db_batch(added));
+}
+
+/*
+ * A new subscription that leads to a feed which the space follows already gives way to that one.
+ * They must be of one site, unless either names the feed itself: behind a portal, any may lead
+ * anywhere.
+ */
+static const char merge_sql[] =
+    "WITH twin AS ("
+    "  UPDATE subscriptions t SET announced = t.announced AND n.announced,"
+    "    held = t.held AND n.announced, cluster = coalesce(n.cluster, t.cluster),"
+    "    title = coalesce(nullif(n.title, ''), t.title)"
+    "  FROM subscriptions n WHERE n.id = $1 AND t.id = ("
+    "    SELECT min(id) FROM subscriptions WHERE space = n.space AND id <> n.id AND NOT removed"
+    "    AND coalesce(source, key) = $2 AND ($2 IN (key, n.key) OR site = n.site))"
+    "  RETURNING t.id)"
+    " UPDATE subscriptions SET removed = true, source = $2"
+    " WHERE id = $1 AND EXISTS (SELECT FROM twin)";
+
+static bool merge(const Scope *scope, Id subscription, Key source, bool *merged, GError **error)
+{
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error, merge_sql, db_int(subscription), db_key(source));
+
+    *merged = rows && rows_affected(rows) > 0;
+    return rows && (!*merged || feed_forget_items(scope, subscription, error));
+}
+
+static const char read_sql[] =
+    "UPDATE subscriptions SET unchanged = 0, source = $2, feed_title = $3, etag = $4,"
+    "  last_modified = $5 WHERE id = $1";
+
+static const char polled_sql[] =
+    "UPDATE subscriptions SET polled = now(), period = $2, problem = $3,"
+    "  next_poll = now() + $2::bigint * interval '1 microsecond', unchanged = unchanged + 1"
     " WHERE id = $1";
 
-static bool record_poll(Db *db, const CrawlLink *link, const LinkResult *result, bool *added,
+static bool record_poll(const Scope *scope, const CrawlLink *link, const LinkResult *result,
                         GError **error)
 {
-    static const Fetched nothing;
-    const Fetched *fetched = result->fetched ? result->fetched : &nothing;
-    bool read = result->outcome == FETCH_FEED;
-    int64_t usual = settings.feed_poll_s * SECOND;
-    g_autoptr(Rows) rows =
-        db_query(db, error, "SELECT id, period FROM feeds WHERE key = $1", db_key(link->key));
+    g_autoptr(Rows) rows = db_query(
+        scope->db, error,
+        "SELECT id, period, source IS NULL FROM subscriptions WHERE poll = $1 AND NOT removed",
+        db_key(link->key));
 
     if (!rows || !rows_next(rows))
         return rows != NULL;
 
-    Id feed = rows_int(rows);
+    Id id = rows_int(rows);
     int64_t period = rows_int(rows);
+    int64_t usual = settings.feed_poll_s * SECOND;
+    const Fetched *read = result->outcome == FETCH_FEED ? result->fetched : NULL;
+    bool merged = false, grown = false;
 
-    if (read && !add_items(db, feed, &fetched->feed, added, error))
+    if (read && rows_int(rows) && !merge(scope, id, link->target, &merged, error))
+        return false;
+    if (merged)
+        return true;
+    if (read && !add_items(scope, id, &read->feed, &grown, error))
         return false;
     /* That we could not ask says nothing of how often the feed changes. */
     if (period == 0 || result->outcome == FETCH_POSTPONED)
         period = usual;
     else
-        period = period_adapt(period, *added, usual / 4, 24 * usual);
-    return db_run(db, error, record_sql, db_int(feed), db_int(period),
-                  db_text(read || result->outcome == FETCH_UNCHANGED ? "" : result->problem),
-                  db_int(read), db_text(fetched->feed.title), db_text(fetched->etag),
-                  db_text(fetched->last_modified));
+        period = period_adapt(period, grown, usual / 4, 24 * usual);
+    return db_run(scope->db, error, polled_sql, db_int(id), db_int(period),
+                  db_text(read || result->outcome == FETCH_UNCHANGED ? "" : result->problem)) &&
+           (!read ||
+            db_run(scope->db, error, read_sql, db_int(id), db_key(link->target),
+                   db_text(read->feed.title), db_text(read->etag), db_text(read->last_modified)));
 }
 
-bool polls_settle(Db *db, const GPtrArray *links, GHashTable *results, Settled *settled,
-                  GError **error)
+bool poll_end(const Scope *scope, const CrawlLink *link, const LinkResult *result, GError **error)
 {
-    g_autoptr(GPtrArray) redirected = g_ptr_array_new();
-
-    for (guint i = 0; i < links->len; i++) {
-        CrawlLink *link = links->pdata[i];
-        LinkResult *result = g_hash_table_lookup(results, &link->id);
-        bool added = false;
-
-        if (result->outcome == FETCH_REDIRECT && link_follow(link, result))
-            g_ptr_array_add(redirected, link);
-        else if (!record_poll(db, link, result, &added, error) ||
-                 !db_run(db, error, "DELETE FROM links WHERE id = $1", db_int(link->id)))
-            return false;
-        settled->changed |= added;
-    }
-    settled->waiting |= redirected->len > 0;
-    return links_save(&(Scope){ db }, redirected, error);
+    return record_poll(scope, link, result, error) &&
+           db_run(scope->db, error, "DELETE FROM links WHERE id = $1", db_int(link->id));
 }

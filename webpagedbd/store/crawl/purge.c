@@ -26,7 +26,7 @@ static Db *begin_sweep(uint64_t token, GError **error)
                : NULL;
 }
 
-#define UNTOUCHED_FIND "kind = 1 AND NOT touched AND deleted IS NULL"
+#define UNTOUCHED_FIND "kind = 1 AND NOT touched AND NOT lasting AND deleted IS NULL"
 #define IS_EXPIRED "((" UNTOUCHED_FIND " AND stored < $1) OR (deleted < $2 AND NOT purged))"
 
 /* Asked again once the space is held, since the user may have kept one meanwhile. */
@@ -98,7 +98,7 @@ static const char tidy_sql[] =
     "  AND NOT EXISTS (SELECT FROM entries e WHERE e.resource = l.key AND e.space = l.space);"
     "DELETE FROM sites WHERE due IS NULL AND next_allowed < now() - interval '30 days';"
     "DELETE FROM robots WHERE fetched < now() - interval '30 days';"
-    "DELETE FROM feeds f WHERE NOT EXISTS (SELECT FROM subscriptions WHERE feed = f.id);"
+    "DELETE FROM landings WHERE at < now() - interval '1 day';"
     "DELETE FROM discoveries WHERE finished < now() - interval '1 year';"
     "DELETE FROM yields WHERE day < now() - interval '1 year'";
 
@@ -181,7 +181,8 @@ static bool hold_budget(uint64_t token, GError **error)
     if (!empty_cache(token, error) || !measure(token, &over, &until, error))
         return false;
     if (over && !until)
-        g_warning("bookmarks alone take more than disk_budget_mb; raise it to keep finds");
+        g_warning(
+            "the pages that are never purged take more than disk_budget_mb; raise it to keep finds");
     return !until || (purge_entries(token, until, 0, error) && empty_cache(token, error));
 }
 

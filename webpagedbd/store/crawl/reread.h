@@ -2,5 +2,6 @@
 
 #include "common/pg/database.h"
 
-/* Under a lease: reads again, from its body, each entry's copy that an older reader has read. */
+/* Under a lease: reads again, from its body, each entry's copy that an older reader has read.
+ * Where the new reading shows a stand-in, the bookmark gets its last good copy back. */
 bool reread(uint64_t token, GError **error);

@@ -9,6 +9,7 @@
 #include "webpagedbd/store/crawl/finds.h"
 #include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/sites.h"
+#include "webpagedbd/store/crawl/stand-ins.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/snapshots.h"
 
@@ -73,7 +74,7 @@ static const char redirect_sql[] =
     "          AND next_allowed > now() + $8::bigint * interval '1 microsecond')";
 
 static bool vet_redirect(const Scope *scope, CrawlLink *link, LinkResult *result,
-                         const Rules *rules, bool *twin, GError **error)
+                         const Rules *rules, GError **error)
 {
     g_autofree char *host = url_host(result->location);
     g_autofree char *host_before = url_host(link_target_url(link));
@@ -86,6 +87,10 @@ static bool vet_redirect(const Scope *scope, CrawlLink *link, LinkResult *result
         result->problem = "it redirects to an excluded site";
         return true;
     }
+    if (redirect_withholds_secret(link, result->location)) {
+        result->outcome = FETCH_BLOCKED;
+        result->problem = secret_withheld;
+    }
     if (!link->discovery)
         return true;
 
@@ -97,8 +102,8 @@ static bool vet_redirect(const Scope *scope, CrawlLink *link, LinkResult *result
 
     if (!rows || !rows_next(rows))
         return false;
-    *twin = rows_int(rows);
-    if (rows_int(rows) || *twin) {
+    result->duplicate = rows_int(rows);
+    if (rows_int(rows) || result->duplicate) {
         result->outcome = FETCH_SKIPPED;
     } else if (rows_int(rows)) {
         result->outcome = FETCH_POSTPONED;
@@ -107,26 +112,49 @@ static bool vet_redirect(const Scope *scope, CrawlLink *link, LinkResult *result
     return true;
 }
 
-static bool settle_links(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                         GError **error)
+static bool vet_redirects(const Scope *scope, const GPtrArray *links, GHashTable *results,
+                          GError **error)
 {
-    const Patience patience = { settings.retry_ms * MILLISECOND, settings.recheck_s * SECOND };
     g_auto(Rules) rules = { 0 };
 
     for (guint i = 0; i < links->len; i++) {
         CrawlLink *link = links->pdata[i];
         LinkResult *result = g_hash_table_lookup(results, &link->id);
-        bool twin = false;
 
         if (result->outcome == FETCH_REDIRECT &&
             !((rules.sites || rules_load(scope, &rules, error)) &&
-              vet_redirect(scope, link, result, &rules, &twin, error)))
+              vet_redirect(scope, link, result, &rules, error)))
             return false;
-        link_settle(link, result, &patience);
-        if (twin)
-            link->stage = STAGE_DUPLICATE;
     }
     return true;
+}
+
+/* Takes out the polls that have ended, which leave nothing more to settle. */
+static bool end_polls(const Scope *scope, GPtrArray *links, GHashTable *results, GError **error)
+{
+    for (guint i = links->len; i-- > 0;) {
+        CrawlLink *link = links->pdata[i];
+        LinkResult *result = g_hash_table_lookup(results, &link->id);
+
+        if (link->purpose != FOR_FEED ||
+            (result->outcome == FETCH_REDIRECT && link_may_follow(link, result)))
+            continue;
+        if (!poll_end(scope, link, result, error))
+            return false;
+        g_ptr_array_remove_index(links, i);
+    }
+    return true;
+}
+
+static void settle_links(const GPtrArray *links, GHashTable *results)
+{
+    const Patience patience = { settings.retry_ms * MILLISECOND, settings.recheck_s * SECOND };
+
+    for (guint i = 0; i < links->len; i++) {
+        CrawlLink *link = links->pdata[i];
+
+        link_settle(link, g_hash_table_lookup(results, &link->id), &patience);
+    }
 }
 
 /* The other URLs of a fetched page enter the trail, so that no discovery fetches it again. */
@@ -168,14 +196,17 @@ static bool file_pages(const Scope *scope, const GPtrArray *links, GHashTable *r
                    db_batch(aliases)));
 }
 
-static bool settle_space(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                         Settled *settled, GError **error)
+static bool settle_space(Scope *scope, GPtrArray *links, GHashTable *results, Settled *settled,
+                         GError **error)
 {
     bool postponed = false;
 
-    if (!bookmarks_compare(scope, links, results, error) ||
-        !settle_links(scope, links, results, error) ||
-        !bookmarks_update(scope, links, results, error) ||
+    if (!vet_redirects(scope, links, results, error) || !end_polls(scope, links, results, error) ||
+        !stand_ins_refuse(scope, links, results, error) ||
+        !bookmarks_compare(scope, links, results, error))
+        return false;
+    settle_links(links, results);
+    if (!bookmarks_update(scope, links, results, error) ||
         !file_pages(scope, links, results, error) || !links_save(scope, links, error))
         return false;
     for (guint i = 0; i < links->len; i++) {
@@ -185,6 +216,7 @@ static bool settle_space(const Scope *scope, const GPtrArray *links, GHashTable 
         settled->approved |= link->stage == STAGE_APPROVED;
         postponed |= link->stage == STAGE_POSTPONED;
     }
+    settled->waiting |= scope->links_added;
     settled->changed = true;
     return !postponed || discoveries_give_up(scope, error);
 }
@@ -212,7 +244,7 @@ static GArray *hold_spaces(Db *db, const CrawlLinks *links, GError **error)
         g_autoptr(GError) failure = NULL;
 
         /* A space that has just been removed has taken its links with it. */
-        if (scope->space && !space_begin_change(db, scope->space, &scope->change, &failure) &&
+        if (!space_begin_change(db, scope->space, &scope->change, &failure) &&
             error_code(failure) != STATUS_NOT_FOUND) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
@@ -255,14 +287,13 @@ bool settle(Db *db, const CrawlLinks *links, GHashTable *results, Settled *settl
     g_autoptr(CrawlLinks) current = scopes ? read_again(db, links, results, error) : NULL;
 
     for (guint i = 0; current && i < scopes->len; i++) {
-        const Scope *scope = &g_array_index(scopes, Scope, i);
+        Scope *scope = &g_array_index(scopes, Scope, i);
         g_autoptr(GPtrArray) own = g_ptr_array_new();
 
         for (guint j = 0; j < current->len; j++)
             if (link_at(current, j)->space == scope->space)
                 g_ptr_array_add(own, link_at(current, j));
-        if (!(scope->space ? settle_space(scope, own, results, settled, error)
-                           : polls_settle(db, own, results, settled, error)))
+        if (!settle_space(scope, own, results, settled, error))
             return false;
     }
     return current != NULL;

@@ -1,0 +1,35 @@
+/*
+ * Is this response the page? A stand-in is what a site or a network shows in its place: a consent
+ * page, a login, a hotel's portal, a "not found". In doubt, the good copy stays.
+ */
+#pragma once
+
+#include "proto/page-owned.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *problem;
+    bool bars_the_way; /* the page is presumably still there, behind it */
+} StandIn;
+
+/* NULL if `page` is the one at the URL `asked`, from which redirects may have led to it. `good` is
+ * the current copy, or NULL. Of both pages, only the facts and the text are read. */
+const StandIn *stand_in_of(const char *asked, const Page *page, const Page *good);
+
+/* Whether a page that is no stand-in by itself would be one if other sites ended at it too. */
+bool may_be_portal(const char *asked, const Page *page, const Page *good);
+
+/* False where, without a good copy, neither function above could object to a stored page. */
+bool may_stand_in(const char *asked, const PageFacts *facts);
+
+/* Whether the two URLs have different owners. */
+bool left_site(const char *asked, const char *reached);
+
+/* For a URL as url_resolve gives it. */
+bool is_front_page(const char *url);
+
+static inline bool has_content(PageKind kind)
+{
+    return kind == PAGE_ARTICLE || kind == PAGE_INDEX;
+}
