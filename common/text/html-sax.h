@@ -37,7 +37,8 @@ typedef struct {
 bool html_parse(const char *text, size_t length, const HtmlHandler *handler, void *data,
                 GError **error);
 
-/* In bounded memory, as from a Utf8Reader. To stop early, let `read` fail. */
+/* As from a Utf8Reader. It keeps at most a few bytes for each tag. To stop early, let `read` fail.
+ */
 bool html_parse_stream(ByteSource read, void *source, const HtmlHandler *handler, void *data,
                        GError **error);
 

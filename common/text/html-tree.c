@@ -18,7 +18,7 @@ struct HtmlTree {
     const HtmlHandler *handler;
     void *data;
     htmlParserCtxt *parser;
-    size_t kept;             /* bytes of input that the parser still holds */
+    size_t kept;             /* bytes pushed since the last text */
     const char **attributes; /* of the start tag that is being pushed */
     /* As the parser has reported them. The first is a <body> around the whole document. */
     const char *open[HTML_DEPTH_MAX + 1];
@@ -87,7 +87,7 @@ static inline void push(HtmlTree *tree, const char *opening, const char *name, s
 {
     char markup[sizeof " </" PREFIX "/>" + HTML_NAME_SIZE], *at = markup;
 
-    /* The parser lets go of its input only when it meets text. */
+    /* libxml2 2.9 lets go of its input when it meets text. From 2.12 it keeps every name. */
     if (tree->kept > KEPT_MAX) {
         *at++ = ' ';
         tree->kept = 0;
