@@ -2,23 +2,19 @@
 
 #include "common/base/key.h"
 #include "common/text/html-sax.h"
+#include "common/text/name-table.h"
 
 enum { WORD_SIZE = 32, PREFIX_MIN = 5 };
 
 /* Marks of words, beside the hints: a name with both of the first two stands for the text. */
-enum {
-    STORY = 1 << 26,
-    SUBSTANCE = 1 << 27,
-    QUOTED = 1 << 28,
-    MODIFIER = 1 << 29,
-    PREFIX = 1 << 30
-};
+enum { STORY = 1 << 26, SUBSTANCE = 1 << 27, QUOTED = 1 << 28, MODIFIER = 1 << 29 };
 
 typedef struct {
     Hints marks;
     const char *words;
 } Row;
 
+/* These count only whole, and as they are written. */
 static const Row whole_names[] = {
     { HINT_HIDDEN, "hidden sr-only screen-reader-text visually-hidden visuallyhidden invisible "
                    "headerlink MathJax_Preview enlighter-raw" },
@@ -71,55 +67,40 @@ static const Row vocabulary[] = {
     { MODIFIER, "has no not non with without is tag category format status enable enabled" },
 };
 
-static GHashTable *index_rows(const Row *rows, size_t count)
+/* The prefixes are found by their first PREFIX_MIN letters, which differ. */
+static NameTable words, prefixes, names;
+
+static void index_prefixes(const Row *row)
 {
-    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const char *at = row->words, *star; (star = strchr(at, '*')); at = star + 1) {
+        const char *space = memrchr(at, ' ', star - at), *prefix = space ? space + 1 : at;
 
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char **words = g_strsplit(rows[i].words, " ", -1);
-
-        for (char **word = words; *word; word++) {
-            char *star = strchr(*word, '*');
-
-            if (star)
-                *star = '\0';
-            g_hash_table_insert(table, *word,
-                                GUINT_TO_POINTER(rows[i].marks | (star ? PREFIX : 0)));
-        }
+        prefixes.slots[name_table_find(&prefixes, prefix, PREFIX_MIN)] =
+            (NameSlot){ prefix, PREFIX_MIN, row->marks };
     }
-    return table;
 }
 
-typedef struct {
-    GHashTable *words, *names;
-} Tables;
-
-static const Tables *tables(void)
+__attribute__((constructor)) static void index_vocabulary(void)
 {
-    static Tables indexed;
-    static gsize once;
-
-    if (g_once_init_enter(&once)) {
-        indexed = (Tables){ index_rows(vocabulary, G_N_ELEMENTS(vocabulary)),
-                            index_rows(whole_names, G_N_ELEMENTS(whole_names)) };
-        g_once_init_leave(&once, 1);
+    for (const Row *row = vocabulary; row < vocabulary + G_N_ELEMENTS(vocabulary); row++) {
+        name_table_add(&words, row->words, row->marks);
+        index_prefixes(row);
     }
-    return &indexed;
+    for (const Row *row = whole_names; row < whole_names + G_N_ELEMENTS(whole_names); row++)
+        name_table_add(&names, row->words, row->marks);
 }
 
-static Hints marks_of_word(char *word, size_t length)
+static Hints marks_of_word(const char *word, size_t length)
 {
-    GHashTable *table = tables()->words;
+    Hints marks = name_table_get(&words, word, length);
 
-    for (size_t size = length; size == length || size >= PREFIX_MIN; size--) {
-        word[size] = '\0';
+    if (marks || length < PREFIX_MIN)
+        return marks;
 
-        Hints marks = GPOINTER_TO_UINT(g_hash_table_lookup(table, word));
+    const NameSlot *prefix = &prefixes.slots[name_table_find(&prefixes, word, PREFIX_MIN)];
+    size_t size = prefix->name ? strcspn(prefix->name, "*") : 0;
 
-        if (marks && (size == length || marks & PREFIX))
-            return marks;
-    }
-    return 0;
+    return size > 0 && size <= length && memcmp(word, prefix->name, size) == 0 ? prefix->value : 0;
 }
 
 /* These count only at a name's end: "forum-post" is a post, and "post-title" is not. */
@@ -150,24 +131,13 @@ static Hints hints_of_name(const char *at, const char *end)
             (HINT_SECTION | HINT_GENERATED | HINT_PICTURE | HINT_NOTE | HINT_LISTING | LAST_WORD));
 }
 
-/* Some names count only whole, and as they are written. */
-static Hints hints_of_whole_name(const char *name, size_t length)
-{
-    char copy[WORD_SIZE];
-
-    if (length >= WORD_SIZE)
-        return 0;
-    *(char *)mempcpy(copy, name, length) = '\0';
-    return GPOINTER_TO_UINT(g_hash_table_lookup(tables()->names, copy));
-}
-
-static Hints hints_of_names(const char *names)
+static Hints hints_of_names(const char *list)
 {
     Hints hints = 0;
 
-    for (const char *at = names; *(at += strspn(at, " \t\r\n"));) {
+    for (const char *at = list; *(at += strspn(at, " \t\r\n"));) {
         size_t length = strcspn(at, " \t\r\n");
-        Hints whole = hints_of_whole_name(at, length);
+        Hints whole = name_table_get(&names, at, length);
 
         hints |= whole ? whole : hints_of_name(at, at + length);
         at += length;
@@ -181,7 +151,7 @@ static Hints hints_of_classes(const char *classes)
     static _Thread_local struct {
         uint32_t check;
         Hints hints;
-    } cache[512];
+    } cache[2048];
     uint64_t hash = keyed_hash(classes, strlen(classes));
     size_t slot = hash % G_N_ELEMENTS(cache);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/text/html-sax.h"
-#include "common/text/outline.h"
+#include "common/text/outline-elements.h"
 
 enum { COLUMNS_MAX = 64 };
 
@@ -29,7 +29,7 @@ typedef struct {
     bool code;    /* classes here are a highlighter's */
     bool listing; /* code, whose lines are elements outside any <pre> */
     bool button;  /* text here is a button's label */
-    bool formula, mathml;
+    bool gutter, formula, mathml;
     uint8_t ending; /* an Ending; this alone is not inherited */
 } Scope;
 
@@ -59,10 +59,18 @@ typedef struct {
     uint32_t caret, caret_end; /* of the last superscript */
     GString *drawing;          /* the open formula's text outside MathML; may be NULL */
     bool has_mathml;           /* the open formula has */
-    bool drew;                 /* a formula has been written since the last TeX script */
+    uint32_t formula_end;      /* of the last one that was drawn or had MathML; else 0 */
 } Builder;
 
-/* outline.c */
+static inline Anchor *builder_anchor(const Builder *b)
+{
+    return b->scope->anchor ? &g_array_index(b->outline->anchors, Anchor, b->scope->anchor - 1)
+                            : NULL;
+}
+
+/* outline-text.c */
+void builder_end_block(Builder *b);
+void builder_break_line(Builder *b);
 void builder_write(Builder *b, const char *text, size_t length);
 void builder_open(Builder *b, Ending ending);
 /* The text of the element that ends; NULL if it has none, or is not within one block. */
@@ -74,6 +82,17 @@ static inline Opening *builder_opening(const Builder *b)
 {
     return b->openings + (b->scope - b->scopes);
 }
+
+/* outline-code.c */
+/* For an element within <pre>. False for one that is no part of the code, such as a heading. */
+bool code_start_element(Builder *b, const Element *element, const char **attributes);
+void code_end_line(Builder *b);
+void code_end_gutter(Builder *b);
+bool code_is_line_numbers(const char *text);
+
+/* outline-table.c */
+void table_start_row(Builder *b);
+uint8_t table_place_cell(Builder *b, const char **attributes);
 
 /* outline-controls.c */
 void controls_add(Builder *b, ControlKind kind);
@@ -93,12 +112,21 @@ void formula_start(Builder *b);
 void formula_start_element(Builder *b, const char *name, const char **attributes);
 void formula_add_text(Builder *b, const char *text, size_t length);
 void formula_end_element(Builder *b);
+/* Whether the text ends with such a formula, so that another form of it may follow. */
+static inline bool follows_a_formula(const Builder *b)
+{
+    const GString *text = b->outline->text;
+
+    return b->formula_end > 0 && text->len <= b->formula_end + 1 &&
+           (text->len <= b->formula_end || g_ascii_isspace(text->str[b->formula_end]));
+}
+
 /* A formula that stands in a script or in a picture's description. */
 void formula_add_source(Builder *b, const char *text, size_t length);
 
 /* Once all is built, these two correct the hints that the page as a whole belies. */
 void outline_note_sections(Outline *outline);
-void outline_note_thread(Outline *outline, const char *url, const char *html, size_t length);
+void outline_note_thread(Outline *outline, const char *url, const char *html);
 
 /* Notes what <html>, <meta>, <base> or <link> says about the whole page. */
 void outline_note_metadata(Outline *outline, const char *name, const char **attributes);

@@ -31,9 +31,8 @@ void controls_note_input(Builder *b, const char **attributes)
     const char *type = html_attribute(attributes, "type");
     const char *name = html_attribute(attributes, "name");
 
-    if (is_type(type, "password"))
-        b->outline->asks_password = true;
-    else if (is_type(type, "submit") || is_type(type, "button") || is_type(type, "image"))
+    b->outline->asks_password |= is_type(type, "password");
+    if (is_type(type, "submit") || is_type(type, "button") || is_type(type, "image"))
         controls_add(b, CONTROL_BUTTON);
     else if (is_type(type, "checkbox") || is_type(type, "radio"))
         controls_add(b, CONTROL_CHOICE);

@@ -75,7 +75,7 @@ void formula_start_element(Builder *b, const char *name, const char **attributes
     if (b->scope->mathml) {
         start_mathml(b, name);
     } else if (same_name(name, "math")) {
-        b->scope->mathml = b->has_mathml = b->drew = b->gap = true;
+        b->scope->mathml = b->has_mathml = b->gap = true;
     } else if (same_name(name, "img") && (alt = html_attribute(attributes, "alt"))) {
         formula_add_text(b, alt, strlen(alt));
     }
@@ -118,10 +118,11 @@ static void write_formula(Builder *b, const char *text, size_t length)
 void formula_end_element(Builder *b)
 {
     if (b->scope->ending == ENDING_FORMULA) {
-        if (!b->has_mathml && b->drawing->len > 0) {
+        if (!b->has_mathml && b->drawing->len > 0)
             write_formula(b, b->drawing->str, b->drawing->len);
-            b->drew = true;
-        }
+        g_string_truncate(b->drawing, 0);
+        if (b->outline->text->len > builder_opening(b)->start)
+            b->formula_end = b->outline->text->len;
         b->gap = true;
         return;
     }
@@ -140,6 +141,8 @@ void formula_add_source(Builder *b, const char *text, size_t length)
         return;
     if (b->scope->formula)
         formula_add_text(b, text, length);
+    else if (follows_a_formula(b))
+        b->formula_end = 0;
     else
         write_formula(b, text, length);
 }

@@ -99,9 +99,17 @@ static void count_controls(const Outline *outline, const MainText *main_text, co
     }
 }
 
+static bool has_a_button(const Outline *outline)
+{
+    for (uint32_t i = 0; i < outline->controls->len; i++)
+        if (g_array_index(outline->controls, Control, i).kind == CONTROL_BUTTON)
+            return true;
+    return false;
+}
+
 Asking page_asking(const Outline *outline, const MainText *main_text)
 {
-    if (outline->controls->len == 0 || outline->asks_password)
+    if (!has_a_button(outline))
         return ASKS_NOTHING;
 
     Extent extent = measure(outline, main_text);

@@ -123,38 +123,35 @@ static Pattern archive_url = {
     "/(?:author/[^/?]+|archives?|(?:19|20)\\d\\d(?:/\\d\\d?)?)/?$|[?&](?:page=\\d|s=|q=)"
 };
 
-#define FEATURE                                                                                    \
-    "(?:(?:browser |session )?cookies?|java ?script)(?: (?:and|or|&|und|et|y|e|и) (?:cookies|javascript))?"
-#define NEEDED                                                                                                                                          \
-    "(?:please |you (?:must|need to|have to|will need to) )(?:enable|activate|allow|turn on) " FEATURE                                                  \
-    "|"                                                                                                                                                 \
-    "(?:enable|turn on) " FEATURE                                                                                                                       \
-    " (?:to (?:continue|use|view|run|proceed|access)|in your|and (?:re|try))|"                                                                          \
-    "(?:site|page|app|application|service) (?:requires|needs|(?:does ?n.t|does not|won.t|will not) work(?: properly)? without) " FEATURE                \
-    "|" FEATURE                                                                                                                                         \
-    " (?:support )?(?:(?:is|are|seems? to be|appears? to be|has been|have been) (?:currently )?"                                                        \
-    "(?:required|disabled|blocked|turned off|not (?:enabled|available|supported))|(?:must|needs? to|has to|have to) be (?:enabled|turned on|allowed))|" \
-    "your browser (?:does ?n.t|does not|is not|must|has) (?:accept(?:ing)? |support |allow )?" FEATURE                                                  \
-    "|"                                                                                                                                                 \
-    "(?:aktivieren|erlauben) sie (?:bitte )?" FEATURE "|bitte " FEATURE                                                                                 \
-    " (?:aktivieren|zulassen|erlauben)|" FEATURE                                                                                                        \
-    " (?:(?:ist|sind) (?:in ihrem browser )?(?:deaktiviert|erforderlich|nicht aktiviert)|(?:muss|müssen) aktiviert|(?:wird|werden) benötigt)|"        \
-    "(?:seite|website) (?:benötigt|erfordert) " FEATURE "|"                                                                                             \
-    "(?:activez|(?:veuillez|devez) (?:activer|autoriser)) (?:les? )?" FEATURE "|" FEATURE                                                               \
-    " (?:est|sont|doit être|doivent être) (?:désactivé|requis|activé)\\w*|"                                                                        \
-    "(?:habilit[ae]r?|activ[ae]r|activa|ative|abilita(?:re)?|attiva(?:re)?) (?:las |os |o |i )?" FEATURE                                                \
-    "|"                                                                                                                                                 \
-    "(?:schakel|włącz(?:yć)?(?: obsługę)?) " FEATURE "|"                                                                                                \
-    "(?:включите|включить|разрешите) (?:поддержку |файлы )?" FEATURE "|" FEATURE                                                                        \
-    " отключен\\w*|" FEATURE " ?[をが]有効に\\w*|" FEATURE                                                                                              \
-    " ?が無効\\w*|请(?:启用|开启) ?" FEATURE
+#define FEATURE "(?:browser |session )?(?:cookies?|java ?script)"
 
-static Pattern needs_title = {
-    TITLE_PART(
-        "(?:error\\W+)?(?:" NEEDED "|(?:enable|no) " FEATURE "|" FEATURE
-        " (?:required|needed|disabled|blocked|absent|turned off|not (?:enabled|supported)|erforderlich|deaktiviert|requis|désactivés?))")
+/* (?1) stands for cookies, JavaScript or both. */
+static Pattern needs_sentence = {
+    "(?(DEFINE)(" FEATURE "(?: (?:and|or|&|und|et|y|e|и) (?:cookies|javascript))?))(?:"
+    "(?:please|you (?:must|(?:will )?need to|have to)) (?:enable|activate|allow|turn on) (?1)|"
+    "(?:enable|turn on) (?1) (?:to (?:continue|use|view|run|proceed|access)|in your|and (?:re|try))|"
+    "(?:site|page|app|application|service) (?:requires|needs) (?1)|"
+    "(?:n.t|not) (?:work|function)(?: properly| correctly)? without (?1)|"
+    "(?:site|page|app|application|service) only works (?:with|if you have) (?1)|"
+    "your browser (?:does ?n.t|does not|is not|must) (?:accept(?:ing)?|support|allow) (?1)|"
+    "(?1) (?:support )?(?:is|are|(?:seem|appear)s? to be|ha(?:s|ve) been) (?:currently )?"
+    "(?:required|disabled|blocked|turned off|not (?:enabled|available|supported))|"
+    "(?1) (?:must|needs? to|ha(?:s|ve) to) be (?:enabled|turned on|allowed)|"
+    "(?:aktivieren|erlauben) sie (?:bitte )?(?1)|bitte (?1) (?:aktivieren|zulassen|erlauben)|"
+    "(?1) (?:ist|sind) (?:in ihrem browser )?(?:deaktiviert|erforderlich|nicht aktiviert)|"
+    "(?1) (?:(?:muss|müssen) aktiviert|(?:wird|werden) benötigt)|"
+    "(?:seite|website) (?:benötigt|erfordert) (?1)|"
+    "(?:activez|(?:veuillez|devez) (?:activer|autoriser)) (?:les? )?(?1)|"
+    "(?1) (?:est|sont|doi(?:ven)?t être) (?:désactivé|requis|activé)|"
+    "\\b(?:(?:habilit|activ)[ae]r?|ative|(?:abilit|attiv)a(?:re)?) (?:las |os |o |i )?(?1)|"
+    "(?:schakel|włącz(?:yć)?(?: obsługę)?) (?1)|"
+    "(?:включит[еь]|разрешите) (?:поддержку |файлы )?(?1)|(?1) отключен|"
+    "(?1) ?(?:[をが]有効に|が無効)|请(?:启用|开启) ?(?1))"
 };
-static Pattern needs_sentence = { NEEDED };
+static Pattern needs_title = { TITLE_PART(
+    "(?:error\\W+)?(?:(?:(?:please )?enable|no) " FEATURE "|" FEATURE " (?:is |are )?"
+    "(?:required|needed|disabled|blocked|absent|turned off|not (?:enabled|supported|available)|"
+    "erforderlich|deaktiviert|requis|désactivés?))") };
 static Pattern loading_sentence = { "^loading\\W*$" };
 
 /* How often, up to `most` times, the pattern occurs in the first `limit` bytes. */
@@ -252,15 +249,23 @@ static bool is_utility(const PageSigns *signs, size_t size)
         return false;
 
     bool by_url = says(&tool_url, signs->url) || says(&legal_url, signs->url);
-    int signals = by_url + is_titled(&tool_title, signs) + signs->asks_password;
+    int signals = by_url + is_titled(&tool_title, signs) + signs->asks_password +
+                  (signs->asks_password && signs->asking);
 
     return signals >= 2 || (signals == 1 && size < (by_url ? A_NOTICE : A_NOTICE / 2));
+}
+
+/* This spares most pages the slow patterns. */
+static bool names_a_feature(const char *text)
+{
+    return strstr(text, "ookie") || strstr(text, "OOKIE") || strstr(text, "cript") ||
+           strstr(text, "CRIPT");
 }
 
 /* A longer text is such a notice only where its title says so too. */
 static bool needs_a_feature(const PageSigns *signs, const char *text, size_t size)
 {
-    if (size > GATE_SIZE_MAX / 2 || signs->is_index)
+    if (size > GATE_SIZE_MAX / 2 || signs->is_index || !names_a_feature(text))
         return false;
     if (size > 2 * (size_t)A_NOTICE)
         return is_titled(&needs_title, signs) && says(&needs_sentence, text);
@@ -275,7 +280,8 @@ static bool is_gate(const PageSigns *signs, size_t size)
         (signs->asking && !is_titled(&tool_title, signs) && !says(&tool_url, signs->url)))
         return true;
     return needs_a_feature(signs, signs->notice, size) ||
-           (size < A_NOTICE && count(&needs_title, signs->title, NAME_MAX_SIZE, 1));
+           (size < A_NOTICE && names_a_feature(signs->title) &&
+            count(&needs_title, signs->title, NAME_MAX_SIZE, 1));
 }
 
 static bool is_listing(const PageSigns *signs, size_t size)

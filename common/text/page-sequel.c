@@ -6,13 +6,20 @@
 #include "common/text/survey.h"
 #include "common/text/url.h"
 
-enum { PAGER_MAX = 120, LABEL_SIZE = 24, PARAGRAPH_MIN = 60, CANDIDATES_MAX = 200 };
+enum {
+    PAGER_MAX = 120,
+    LABEL_SIZE = 24,
+    PARAGRAPH_MIN = 60,
+    CANDIDATES_MAX = 200,
+    ANCHORS_MAX = 20000
+};
 
 /* A document's place among the pages of its article. */
 typedef struct {
     const Reading *reading;
     Key as_first; /* the stem, if a number in its URL is no page's */
     PageNumber own;
+    size_t prefix; /* of its URL, which they all share */
 } Place;
 
 /* What the links to the article's other pages say. */
@@ -26,7 +33,7 @@ typedef struct {
 
 static Place place_of(const Reading *r)
 {
-    return (Place){ r, page_stem_of(r->url), page_number_of(r->url) };
+    return (Place){ r, page_stem_of(r->url), page_number_of(r->url), page_prefix_length(r->url) };
 }
 
 static bool same_key(Key a, Key b)
@@ -60,7 +67,8 @@ static void weigh_anchor(const Place *place, const Anchor *anchor, const char *n
     const Outline *outline = place->reading->outline;
     g_autofree char *url = url_resolve(place->reading->base, anchor->href);
 
-    if (!url || (anchor->block != NO_BLOCK && BLOCK(outline, anchor->block)->foreign))
+    if (!url || strncmp(url, place->reading->url, place->prefix) != 0 ||
+        (anchor->block != NO_BLOCK && BLOCK(outline, anchor->block)->foreign))
         return;
 
     PageNumber page = page_number_of(url);
@@ -80,10 +88,16 @@ static bool is_next_page(const Place *place, const char *url, bool continues)
 {
     const GArray *anchors = place->reading->outline->anchors;
     PageNumber page = page_number_of(url);
+    g_autofree char *digits = g_strdup_printf("%u", page.number);
+    bool may_be_a_series = place->own.number && !page.named && !continues;
     Evidence e = { 0 };
 
-    for (uint32_t i = 0; i < anchors->len; i++)
-        weigh_anchor(place, &g_array_index(anchors, Anchor, i), url, &e);
+    for (uint32_t i = 0; i < MIN(anchors->len, ANCHORS_MAX); i++) {
+        const Anchor *anchor = &g_array_index(anchors, Anchor, i);
+
+        if (may_be_a_series || strstr(anchor->href, digits))
+            weigh_anchor(place, anchor, url, &e);
+    }
     if (page.number == 1)
         return e.declared;
     if (page.named || continues)
@@ -159,7 +173,7 @@ static void drop_pager(Reading *r, Key article)
     const Outline *outline = r->outline;
     bool *kept = r->main_text.kept;
 
-    for (uint32_t i = 0; i < outline->anchors->len; i++) {
+    for (uint32_t i = 0; i < MIN(outline->anchors->len, ANCHORS_MAX); i++) {
         const Anchor *anchor = &g_array_index(outline->anchors, Anchor, i);
         uint32_t index = anchor->block;
 

@@ -26,9 +26,19 @@ void append_collapsed(GString *out, const char *text, size_t length)
 {
     size_t used = out->len;
     bool after_space = used == 0 || (guchar)out->str[used - 1] <= ' ';
-    char *to = g_string_set_size(out, used + length)->str + used;
+    const char *at = text, *end = text + length;
 
-    for (const char *at = text, *end = text + length; at < end; at++) {
+    /* Half of a page's pieces of text are the indentation of its tags. */
+    while (after_space && at < end && (guchar)*at <= ' ')
+        at++;
+    if (at == end)
+        return;
+    if (used + length >= out->allocated_len)
+        g_string_set_size(out, used + length);
+
+    char *to = out->str + used;
+
+    for (; at < end; at++) {
         if (!after_space)
             for (; end - at > STRIDE && is_settled(at); at += STRIDE)
                 to = mempcpy(to, at, STRIDE);
@@ -48,7 +58,8 @@ void append_collapsed(GString *out, const char *text, size_t length)
         to += !(space & after_space);
         after_space = space;
     }
-    g_string_truncate(out, to - out->str);
+    *to = '\0';
+    out->len = to - out->str;
 }
 
 void trim_end(GString *text, size_t keep)
@@ -57,7 +68,7 @@ void trim_end(GString *text, size_t keep)
 
     while (length > keep && (guchar)text->str[length - 1] <= ' ')
         length--;
-    g_string_truncate(text, length);
+    text->str[text->len = length] = '\0';
 }
 
 char *one_line(const char *text, size_t limit)

@@ -30,13 +30,13 @@ static bool url_numbers_a_thread(const char *url)
     return g_regex_match_full(regex, url, (gssize)strnlen(url, PATH_SAMPLE), 0, 0, NULL, NULL);
 }
 
-static bool declares(const char *html, size_t length, const char *schema_type)
+/* In microdata or JSON-LD. */
+static bool declares(const char *html, const char *schema_type)
 {
-    size_t size = strlen(schema_type);
-    const char *found = memmem(html, length, schema_type, size);
-
-    return found && found > html && found + size < html + length && strchr("/\"", found[-1]) &&
-           strchr("\"'> ", found[size]);
+    for (const char *at = html; (at = strstr(at, schema_type)); at++)
+        if (at > html && strchr("/\"", at[-1]) && strspn(at + strlen(schema_type), "\"'>") > 0)
+            return true;
+    return false;
 }
 
 /* An <article> is the page's own even without prose, as when a blog shows a photograph. */
@@ -107,7 +107,7 @@ static bool is_row_of_posts(const Outline *outline)
     return count > 1 && prose > 0.7F * prose_of(outline, BOX(outline, 0));
 }
 
-static bool is_thread(const Outline *outline, const char *url, const char *html, size_t length)
+static bool is_thread(const Outline *outline, const char *url, const char *html)
 {
     unsigned comments = 0, posts = 0;
 
@@ -120,13 +120,13 @@ static bool is_thread(const Outline *outline, const char *url, const char *html,
     if (comments == 0 && posts < 2)
         return false;
     return (url && url_numbers_a_thread(url)) || (comments && !has_own_text(outline)) ||
-           (posts > 1 && is_row_of_posts(outline)) ||
-           declares(html, length, "DiscussionForumPosting") || declares(html, length, "QAPage");
+           (posts > 1 && is_row_of_posts(outline)) || declares(html, "DiscussionForumPosting") ||
+           declares(html, "QAPage");
 }
 
-void outline_note_thread(Outline *outline, const char *url, const char *html, size_t length)
+void outline_note_thread(Outline *outline, const char *url, const char *html)
 {
-    outline->is_thread = is_thread(outline, url, html, length);
+    outline->is_thread = is_thread(outline, url, html);
     if (!outline->is_thread)
         return;
     for (uint32_t i = 1; i < outline->boxes->len; i++)

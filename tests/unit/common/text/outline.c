@@ -82,6 +82,9 @@ TEST(raised_and_lowered_text_keeps_its_meaning)
 TEST(a_formula_is_read_once)
 {
     ASSERT_READS(
+        { "<p>So <span>" MATHML "</span><span aria-hidden=true>x2</span> is.", "So x^2 is." },
+        { "<p>" MATHML " and <script type=math/tex>a</script> <script type=math/tex>b</script>",
+          "x^2 and a b" },
         { "<p>So <span class=katex><span>" MATHML
           "</span><span aria-hidden=true>x2</span></span> is.",
           "So x^2 is." },

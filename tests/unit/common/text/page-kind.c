@@ -81,6 +81,8 @@ TEST(tools_and_legal_pages_are_recognised)
     ASSERT_KINDS(
         PAGE_UTILITY, { "Log in | Rye Blog", MENU "<form><input type=password></form>" SHORT },
         { "Rye Blog", "<form>Name <input> Password <input type=password></form>" },
+        { "Members",
+          SHORT "<form><input name=who><input type=password><button>Go</button></form>" },
         { "Anmelden", MENU }, { "Share this post", "<p>Send it to your friends by mail." },
         { "Rye Blog", "<p>Send it to your friends by mail.", "/rye?share=email" },
         { "Rye Blog", SHORT, "/share?url=/rye" },
