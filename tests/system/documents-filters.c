@@ -18,9 +18,11 @@ static const char *found(SearchArgs args)
 TEST(spellings_of_a_tag_are_one_tag)
 {
     static char *const spellings[][2] = {
-        { "Rust", "rUST" },     { "Äpfel", "a\u0308PFEL" }, { "Straße", "STRASSE" },
-        { "GROẞ", "gross" },    { "ΟΔΟΣ", "οδος" },         { "Хлеб", "хлеб" },
-        { "Ｊａｖａ", "java" }, { "ﬁlm", "FILM" },          { "한글", "\u1112\u1161\u11ab글" },
+        { "Rust", "rUST" },         { "rye", "Rye" },
+        { "Äpfel", "a\u0308PFEL" }, { "Straße", "STRASSE" },
+        { "GROẞ", "gross" },        { "ΟΔΟΣ", "οδος" },
+        { "Хлеб", "хлеб" },         { "Ｊａｖａ", "java" },
+        { "ﬁlm", "FILM" },          { "한글", "\u1112\u1161\u11ab글" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
@@ -134,7 +136,7 @@ TEST(the_pages_of_a_fingerprint_take_every_filter_and_order)
     assert_int_equal(CALL(NodeList, doc_list_placed, &counted)->total, 3);
     assert_int_equal(CALL_AS(stranger, NodeList, doc_list_placed, &counted)->total, 0);
 
-    g_autoptr(json_t) rows = world_json(
+    json_auto_t *rows = world_json(
         world, WORDS("list", "--fingerprint=77", "--folder=A", "--sort=score", "--reverse"));
 
     assert_int_equal(json_array_size(rows), 2);

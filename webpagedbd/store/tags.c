@@ -7,12 +7,16 @@
 /* A row for each tag that is asked, in their order. */
 static Rows *query_spellings(const Scope *scope, DbValue tags, GError **error)
 {
-    return db_query(scope->db, error,
-                    "SELECT coalesce((SELECT tag FROM entry_tallies WHERE space + 0 = $1"
-                    "  AND tag_key(tag) = tag_key(asked.tag COLLATE \"C\") AND count > 0 LIMIT 1),"
-                    " asked.tag COLLATE \"C\")"
-                    " FROM unnest($2::text[]) WITH ORDINALITY asked (tag, n) ORDER BY n",
-                    db_int(scope->space), tags);
+    return db_query(
+        scope->db, error,
+        "SELECT coalesce("
+        "  (SELECT tag FROM entry_tallies WHERE space + 0 = $1 AND count > 0"
+        "   AND tag <> tag_key(tag) AND tag_key(tag) = asked.key LIMIT 1),"
+        "  CASE WHEN asked.tag <> asked.key THEN (SELECT tag FROM entry_tallies"
+        "   WHERE space = $1 AND tag = asked.key AND count > 0 LIMIT 1) END, asked.tag)"
+        " FROM (SELECT tag COLLATE \"C\", tag_key(tag COLLATE \"C\") AS key, n"
+        "  FROM unnest($2::text[]) WITH ORDINALITY u (tag, n) OFFSET 0) asked ORDER BY n",
+        db_int(scope->space), tags);
 }
 
 char *tag_spelling(const Scope *scope, const char *tag, GError **error)

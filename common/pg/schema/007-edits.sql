@@ -38,8 +38,9 @@ WHERE state = 4 AND problem IN ('its address holds a password or token',
 -- Equal for all spellings of a tag, as tag_key in common/text/tag.h is. The two letters are where
 -- case folding goes further than lower case.
 CREATE FUNCTION tag_key(tag text) RETURNS text LANGUAGE sql IMMUTABLE
-    RETURN replace(replace(lower(normalize(tag, NFKD) COLLATE "und-x-icu") COLLATE "C",
-                           U&'\00DF', 'ss'), U&'\03C2', U&'\03C3');
+    RETURN CASE WHEN octet_length(tag) = length(tag) THEN lower(tag COLLATE "C")
+        ELSE replace(replace(lower(normalize(tag, NFKD) COLLATE "und-x-icu") COLLATE "C",
+                             U&'\00DF', 'ss'), U&'\03C2', U&'\03C3') END;
 
 -- Each tag takes the spelling that it has on the oldest entry.
 WITH uses AS (
@@ -60,7 +61,9 @@ WITH uses AS (
 UPDATE entries e SET tags = merged.tags, change = (SELECT change FROM spaces WHERE id = e.space)
 FROM merged WHERE e.id = merged.id;
 
-CREATE INDEX entry_tallies_by_key ON entry_tallies USING hash (tag_key(tag));
+-- Most tags are their own key, and the primary key finds those.
+CREATE INDEX entry_tallies_by_key ON entry_tallies USING hash (tag_key(tag))
+    WHERE tag <> tag_key(tag);
 
 CREATE INDEX entries_by_title
     ON entries (shelf(space, class), title_key(title, page_title, url) COLLATE "und-x-icu", id);
