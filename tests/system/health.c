@@ -51,7 +51,7 @@ TEST(sequences_that_have_fallen_back_are_mended)
         step++;
     world_run(world, WORDS("add", "http://first.test/"));
     world_sql(world, "fossick",
-              "INSERT INTO leases VALUES ('k', 'i', 'w', 1000000, now(), 'infinity');"
+              "INSERT INTO leases VALUES ('k', 'i', 'w', 1000000, now(), now() + '1 day');"
               "SELECT setval('spaces_id_seq', 1), setval('entries_id_seq', 1, false),"
               " setval('tokens_id_seq', 5000)");
 
