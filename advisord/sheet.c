@@ -163,7 +163,8 @@ Sheet *sheet_of_item(const WaitingItem *item, Wordlist *words, Leads *leads)
 {
     size_t size;
     g_autofree char *packed = item_words(&item->item, &size);
-    Link link = { item->item.url, item->item.title };
+    g_autofree char *url = g_strndup(item->item.url, strcspn(item->item.url, "#"));
+    Link link = { url, item->item.title };
     Page page = { .facts = { .url = item->feed, .title = "", .kind = PAGE_INDEX }, .text = "" };
 
     SET(&page, words, packed, size);

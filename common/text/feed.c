@@ -6,7 +6,7 @@
 #include "common/text/html-sax.h"
 #include "common/text/json-mend.h"
 #include "common/text/spacing.h"
-#include "common/text/url.h"
+#include "common/text/url-parse.h"
 #include "common/text/xml-root.h"
 
 #include <jansson.h>
@@ -48,11 +48,15 @@ bool body_is_feed(const char *body, size_t size)
            xml_root_is(body, size, (const char *[]){ "rss", "feed", "rdf", NULL });
 }
 
+/* With its fragment, which may be all that tells two items apart. */
 static char *web_url(const char *base, const char *reference)
 {
-    g_autofree char *url = is_empty(reference) ? NULL : url_resolve(base, reference);
+    g_auto(ParsedUrl) url = { 0 };
 
-    return url && strlen(url) <= LINK_URL_MAX ? g_steal_pointer(&url) : NULL;
+    return !is_empty(reference) && url_parse(&url, base, reference) &&
+                   url.end - url.text <= LINK_URL_MAX
+               ? g_strdup(url.text)
+               : NULL;
 }
 
 static const char *first_of(char *const *values, Field first, Field last)

@@ -56,7 +56,7 @@ static void items_that_share_a_link_are_all_items(void **state)
     world_run(world, WORDS("feed", "add", url));
     assert_soon(count(world, WORDS("feed", "items", url)) == 2);
     serve_feed(world, url, "",
-               EPISODE("/show", "Two") EPISODE("/show", "One") EPISODE("/log#2", "Log 2")
+               EPISODE("/show", "Two") EPISODE("/show", "One") EPISODE("/log#2", "Log")
                    EPISODE("/log#1", "Log"));
     assert_true(web_await(world->web, url, web_count(world->web, url) + 3));
     assert_int_equal(count(world, WORDS("feed", "items", url)), 4);
