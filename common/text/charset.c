@@ -1,5 +1,6 @@
 #include "common/text/charset.h"
 
+#include "common/base/error.h"
 #include "common/text/charset-label.h"
 #include "common/text/html-span.h"
 #include "common/text/xml-root.h"
@@ -99,7 +100,7 @@ static const char *charset_in_markup(const char *bytes, size_t size, const char 
     return charset && g_str_has_prefix(charset, "UTF-16") ? "UTF-8" : charset;
 }
 
-/* ICU's name for it, and the size of the byte-order mark. */
+/* ICU's name for it or NULL, and the size of the byte-order mark. */
 static const char *declared_charset(const char *bytes, size_t size, const char *content_type,
                                     size_t *mark)
 {
@@ -117,9 +118,7 @@ static const char *declared_charset(const char *bytes, size_t size, const char *
         charset = "UTF-16LE";
     if (!charset && size >= 6 && memcmp(bytes, "\0<\0?\0x", 6) == 0)
         charset = "UTF-16BE";
-    if (!charset)
-        charset = charset_in_markup(bytes, size, content_type);
-    return charset ? charset : "UTF-8";
+    return charset ? charset : charset_in_markup(bytes, size, content_type);
 }
 
 /* ICU keeps what lies between two chunks in the converters and the pivot. */
@@ -133,7 +132,7 @@ static void conversion_start(Conversion *conversion, const char *charset)
     UErrorCode status = U_ZERO_ERROR;
 
     conversion->to = ucnv_open("UTF-8", &status);
-    conversion->from = ucnv_open(charset, &status);
+    conversion->from = ucnv_open(charset ? charset : "UTF-8", &status);
     conversion->pivot_start = conversion->pivot_end = conversion->pivot;
     if (U_FAILURE(status))
         g_error("ICU cannot convert from %s: %s", charset, u_errorName(status));
@@ -145,7 +144,8 @@ static void conversion_end(Conversion *conversion)
     ucnv_close(conversion->to);
 }
 
-static void convert(Conversion *c, GString *out, const char *bytes, const char *end, bool last)
+/* False where a converter that was told to has stopped at a wrong byte. */
+static bool convert(Conversion *c, GString *out, const char *bytes, const char *end, bool last)
 {
     UErrorCode status;
 
@@ -162,6 +162,7 @@ static void convert(Conversion *c, GString *out, const char *bytes, const char *
     } while (status == U_BUFFER_OVERFLOW_ERROR);
     for (char *nul = out->str; (nul += strlen(nul)) < out->str + out->len;)
         *nul = ' ';
+    return U_SUCCESS(status);
 }
 
 char *bytes_to_utf8(const char *bytes, size_t size, const char *content_type, size_t *length)
@@ -175,7 +176,7 @@ char *bytes_to_utf8(const char *bytes, size_t size, const char *content_type, si
     bytes += mark;
     size -= mark;
     /* Most pages need no conversion, and ICU's copy of one would make reading it a tenth slower. */
-    if (strcmp(charset, "UTF-8") == 0 && utf8_span(bytes, size) == size) {
+    if ((!charset || strcmp(charset, "UTF-8") == 0) && utf8_span(bytes, size) == size) {
         g_string_append_len(out, bytes, (gssize)size);
     } else {
         Conversion conversion;
@@ -197,6 +198,7 @@ struct Utf8Reader {
     char input[CHUNK];
     GString *output;
     size_t output_at;
+    unsigned line_ends; /* so far */
 };
 
 Utf8Reader *utf8_reader_new(ByteSource read, void *source)
@@ -233,11 +235,24 @@ static bool refill(Utf8Reader *r, GError **error)
 
     size_t mark = 0;
 
-    if (!r->conversion.from)
-        conversion_start(&r->conversion, declared_charset(r->input, size, "", &mark));
-    convert(&r->conversion, r->output, r->input + mark, r->input + size, r->ended);
+    if (!r->conversion.from) {
+        const char *charset = declared_charset(r->input, size, "", &mark);
+
+        conversion_start(&r->conversion, charset);
+        if (!charset)
+            ucnv_setToUCallBack(r->conversion.from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL,
+                                &(UErrorCode){ U_ZERO_ERROR });
+    }
+
+    bool valid = convert(&r->conversion, r->output, r->input + mark, r->input + size, r->ended);
+
+    for (const char *at = r->output->str; (at = strchr(at, '\n')); at++)
+        r->line_ends++;
     r->output_at = 0;
-    return true;
+    return valid || fail(error, STATUS_INVALID,
+                         _("line %u is not UTF-8; save the file as UTF-8 (in a spreadsheet, as "
+                           "\"CSV UTF-8\")"),
+                         r->line_ends + 1);
 }
 
 gssize utf8_reader_read(void *reader, char *buffer, size_t size, GError **error)

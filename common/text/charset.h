@@ -15,7 +15,8 @@ char *bytes_to_utf8(const char *bytes, size_t size, const char *content_type, si
 /* Like read(2): the count of bytes that it put in `buffer`, 0 at the end, or -1 with *error. */
 typedef gssize (*ByteSource)(void *source, char *buffer, size_t size, GError **error);
 
-/* The same in bounded memory. The first 64 KB decide the charset. */
+/* The same for a user's file, in bounded memory. The first 64 KB decide the charset. A file that
+ * declares none and is not UTF-8 could be in any, and is refused. */
 typedef struct Utf8Reader Utf8Reader;
 
 Utf8Reader *utf8_reader_new(ByteSource read, void *source);

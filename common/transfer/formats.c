@@ -95,6 +95,8 @@ static const char *advice(const char *head)
 {
     if (matches("^PK\\x03\\x04", head))
         return _("it is a ZIP archive or a spreadsheet; unpack it, or save it as CSV");
+    if (matches("^(.{1,3}PNG\\r\\n|.{6,20}(JFIF|Exif)|%PDF-)", head))
+        return _("it is a picture or a PDF, not a file of bookmarks");
     if (matches("^bplist|<plist\\b", head))
         return _("it is a property list; export the bookmarks from Safari as HTML");
     if (matches("^\\s*(<[?!].*?)?<(rss|feed|rdf:RDF)\\b", head))

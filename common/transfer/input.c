@@ -149,12 +149,22 @@ static size_t unify_line_ends(Input *input, char *text, size_t size)
     return kept;
 }
 
+static size_t read_text(Input *input, char *room)
+{
+    g_autoptr(GError) cause = NULL;
+    gssize got = utf8_reader_read(input->decoder, room, CHUNK, &cause);
+
+    if (cause && !input->error)
+        error_set(&input->error, STATUS_INVALID, "%s: %s", input->name, cause->message);
+    return MAX(got, 0);
+}
+
 static void read_chunk(Input *input)
 {
     size_t used = input->window->len;
     char *room = g_string_set_size(input->window, used + CHUNK)->str + used;
-    size_t got = input->decoder ? utf8_reader_read(input->decoder, room, CHUNK, NULL)
-                                : read_bytes(input, room, CHUNK, NULL);
+    size_t got =
+        input->decoder ? read_text(input, room) : (size_t)read_bytes(input, room, CHUNK, NULL);
 
     input->ended = got == 0;
     g_string_truncate(input->window,

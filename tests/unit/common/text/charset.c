@@ -102,7 +102,8 @@ static gssize trickle(void *source, char *buffer, size_t size, G_GNUC_UNUSED GEr
 
 TEST(a_stream_gives_what_the_whole_gives)
 {
-    const char *starts[] = { "\xef\xbb\xbf", "\xff\xfe", "<meta charset=euc-jp>\xff", "" };
+    const char *starts[] = { "\xef\xbb\xbf", "\xff\xfe", "<meta charset=euc-jp>\xff",
+                             "<meta charset=utf-8>" };
     const char *pieces[] = { "a", "ü", "面", "🙂", "\xff", "\xa4\xa2" };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 

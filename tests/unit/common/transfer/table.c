@@ -29,6 +29,14 @@ TEST(the_folders_of_instapaper_are_states_or_folders)
                  "http://c.test/ /Bake\\/Fry\n");
 }
 
+TEST(a_file_in_an_undeclared_charset_is_refused_with_the_line)
+{
+    g_auto(Outcome) outcome = convert_text("url,title\nhttp://a.test/,K\xf6ln\n", NULL);
+
+    assert_string_equal(outcome.out->str, "");
+    assert_contains(outcome.error->message, "line 2 is not UTF-8");
+}
+
 TEST(a_spreadsheet_gives_what_the_clean_file_does)
 {
     static const char *const files[] = {
@@ -112,6 +120,7 @@ int main(void)
         cmocka_unit_test(the_columns_of_pocket_are_found_by_name),
         cmocka_unit_test(raindrop_keeps_its_date_and_nesting),
         cmocka_unit_test(the_folders_of_instapaper_are_states_or_folders),
+        cmocka_unit_test(a_file_in_an_undeclared_charset_is_refused_with_the_line),
         cmocka_unit_test(a_spreadsheet_gives_what_the_clean_file_does),
         cmocka_unit_test(utf16_is_read),
         cmocka_unit_test(a_bad_row_costs_only_itself),
