@@ -36,7 +36,8 @@ static char *quoted(const char *text)
     return g_strdup_printf("\"%s\"", word->str);
 }
 
-/* A proxy is carried over, as crawling without it could bypass the user's choice. */
+/* A proxy is carried over, as crawling without it could bypass the user's choice; and so is the
+ * language in which sites are asked for their pages. */
 static char *environment_lines(char **variables)
 {
     GString *lines = g_string_new(NULL);
@@ -44,8 +45,9 @@ static char *environment_lines(char **variables)
     for (char **variable = variables; *variable; variable++) {
         g_autofree char *word = quoted(*variable);
 
-        if (g_regex_match_simple("^(FOSSICK_\\w+|(https?|all|no)_proxy)=", *variable,
-                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (g_regex_match_simple(
+                "^(FOSSICK_\\w+|(https?|all|no)_proxy|LANG|LANGUAGE|LC_ALL|LC_MESSAGES)=",
+                *variable, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             g_string_append_printf(lines, "Environment=%s\n", word);
     }
     return g_string_free(lines, FALSE);
