@@ -4,8 +4,9 @@ install(DIRECTORY docs/ DESTINATION share/doc/fossick)
 
 file(READ LICENSE licence)
 file(CONFIGURE OUTPUT copyright CONTENT "${licence}
-The table of named character references that is built into the programs comes from the HTML
-Standard, https://html.spec.whatwg.org/, copyright WHATWG (Apple, Google, Mozilla, Microsoft),
+The tables of named character references and of charset labels that are built into the programs
+come from the HTML Standard, https://html.spec.whatwg.org/, and the Encoding Standard,
+https://encoding.spec.whatwg.org/, copyright WHATWG (Apple, Google, Mozilla, Microsoft),
 under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/
 
 The pictures in this folder show articles of the 2007 Wikipedia Selection for Schools, under the
