@@ -54,7 +54,7 @@ class Browser(Installation):
         options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
         options.ignore_local_proxy_environment_variables()
         # An alert, as from a script that has run, fails the next step.
-        self.browser = webdriver.Chrome(service=Service("chromedriver"), options=options)
+        self.browser = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
         self.addCleanup(self.browser.quit)
         self.browser.get(self.rows("open")[0]["url"])
 
