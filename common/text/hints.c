@@ -47,7 +47,7 @@ static const Row vocabulary[] = {
       "tags taglist tagcloud categories keywords meta metadata postmeta postmetadata byline* "
       "author* bio date dateline timestamp published posted caption credit credits copyright "
       "gallery slideshow slider carousel lightbox tooltip "
-      "editsection noprint nocontent signature postprofile" },
+      "editsection noprint nocontent signature postprofile feedback helpful" },
     { HINT_PICTURE, "image img photo picture bild foto" },
     { QUOTED, "embed tweet" },
     { STORY, "article artikel entry story blog news beitrag" },

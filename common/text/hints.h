@@ -15,7 +15,7 @@ typedef enum {
     HINT_FORM = 256,
     HINT_NAMED = 512,    /* the first two rest on its id alone */
     HINT_COMMENT = 1024, /* foreign to an article, but the text of a forum's thread */
-    HINT_CHROME = 2048,  /* an aside whose controls serve the site, and ask nothing */
+    HINT_CHROME = 2048,  /* its controls serve the site, and ask nothing */
     HINT_BUTTON = 1 << 12,
     HINT_ID = 1 << 13,        /* it has one */
     HINT_GENERATED = 1 << 14, /* by a tool that makes ids from the author's words */

@@ -28,6 +28,7 @@ typedef struct {
     bool preformatted;
     bool code;    /* classes here are a highlighter's */
     bool listing; /* code, whose lines are elements outside any <pre> */
+    bool posts;   /* of the form */
     bool button;  /* text here is a button's label */
     bool gutter, formula, mathml;
     uint8_t ending; /* an Ending; this alone is not inherited */
@@ -95,6 +96,7 @@ void table_start_row(Builder *b);
 uint8_t table_place_cell(Builder *b, const char **attributes);
 
 /* outline-controls.c */
+void controls_start_form(Builder *b, const char **attributes);
 void controls_add(Builder *b, ControlKind kind);
 void controls_note_input(Builder *b, const char **attributes);
 void controls_start_button(Builder *b, Hints hints);

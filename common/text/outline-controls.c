@@ -5,7 +5,7 @@ void controls_add(Builder *b, ControlKind kind)
 {
     Outline *outline = b->outline;
     Control control = { kind, outline->blocks->len + (outline->text->len > b->block.start),
-                        b->scope->form, b->scope->foreign };
+                        b->scope->form, b->scope->foreign, b->scope->posts };
 
     BOX(outline, b->scope->box)->hints |= HINT_CONTROLS;
     if (!b->scope->chrome && !b->scope->hidden)
@@ -15,6 +15,19 @@ void controls_add(Builder *b, ControlKind kind)
 static bool is_type(const char *type, const char *name)
 {
     return type && g_ascii_strcasecmp(type, name) == 0;
+}
+
+void controls_start_form(Builder *b, const char **attributes)
+{
+    static const char *const offers[] = { "search", "subscri", "newsletter", "/cart", "/basket" };
+    const char *action = html_attribute(attributes, "action");
+
+    b->scope->form = ++b->forms;
+    b->scope->posts = is_type(html_attribute(attributes, "method"), "post");
+    /* The query of a gate's action names the page that was asked for. */
+    for (size_t i = 0; action && i < G_N_ELEMENTS(offers); i++)
+        b->scope->chrome |=
+            memmem(action, strcspn(action, "?"), offers[i], strlen(offers[i])) != NULL;
 }
 
 static ControlKind field_kind(const char *type, const char *name)

@@ -3,7 +3,8 @@
 #include "common/text/name-table.h"
 
 static const Element elements[] = {
-    { "div center tbody thead tfoot fieldset details summary header hgroup", BOXED },
+    { "div center tbody thead tfoot fieldset details summary hgroup", BOXED },
+    { "header", BOXED, .hints = HINT_CHROME },
     { "section", BOXED, .hints = HINT_SECTION },
     { "table", TABLE },
     { "tr", ROW },

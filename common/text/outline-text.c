@@ -69,6 +69,20 @@ static void leave_gap(Builder *b, const char *text)
     b->gap = false;
 }
 
+/* It starts past any white space, which the block's end may yet trim. */
+static void extend_anchor(const Outline *outline, Anchor *anchor, size_t start)
+{
+    const GString *text = outline->text;
+
+    while (anchor->block == NO_BLOCK && start < text->len && (guchar)text->str[start] <= ' ')
+        start++;
+    if (anchor->block == NO_BLOCK && start < text->len) {
+        anchor->block = outline->blocks->len;
+        anchor->start = start;
+    }
+    anchor->end = text->len;
+}
+
 void builder_write(Builder *b, const char *text, size_t length)
 {
     const Scope *scope = b->scope;
@@ -95,17 +109,13 @@ void builder_write(Builder *b, const char *text, size_t length)
     b->block.hidden = scope->hidden;
     b->block.leads_on |= scope->leads_on;
     b->block.linked += scope->linked ? added : 0;
-    b->block.aside += scope->aside | scope->comment ? added : 0;
+    b->block.aside += scope->aside || scope->comment ? added : 0;
     b->block.comment += scope->comment && !scope->aside ? added : 0;
 
     Anchor *anchor = builder_anchor(b);
 
-    if (anchor && anchor->block == NO_BLOCK) {
-        anchor->block = b->outline->blocks->len;
-        anchor->start = start;
-    }
     if (anchor)
-        anchor->end = out->len;
+        extend_anchor(b->outline, anchor, start);
 }
 
 void builder_open(Builder *b, Ending ending)

@@ -7,9 +7,10 @@
 #include "common/text/url.h"
 
 static const char *const wanted_attributes[] = {
-    "class", "href",     "id",      "rel",     "role",        "style", "itemprop", "hidden",
-    "alt",   "src",      "title",   "name",    "property",    "type",  "content",  "http-equiv",
-    "lang",  "xml:lang", "colspan", "rowspan", "aria-hidden", NULL,
+    "class",    "href",       "id",     "rel",      "role",    "style",    "itemprop",
+    "hidden",   "alt",        "src",    "title",    "name",    "property", "type",
+    "content",  "http-equiv", "lang",   "xml:lang", "colspan", "rowspan",  "aria-hidden",
+    "readonly", "method",     "action", NULL,
 };
 
 /* A fraction that is drawn in two rows has its signs only for screen readers. */
@@ -233,7 +234,7 @@ static void start_part(Builder *b, const Element *element, const char **attribut
     if (!b->scope[-1].foreign && !scope->form)
         scope->chrome |= hints & (HINT_CHROME | HINT_COMMENT);
     if (hints & HINT_FORM)
-        scope->form = ++b->forms;
+        controls_start_form(b, attributes);
     if (hints & HINT_LISTING && is_boxed(element))
         scope->listing = scope->code = true;
     scope->hidden |= hints & HINT_HIDDEN;
@@ -299,7 +300,9 @@ static void on_start(void *data, const char *name, const char **attributes)
         break;
     case SELECT:
     case TEXTAREA:
-        controls_add(b, element->role == SELECT ? CONTROL_CHOICE : CONTROL_MESSAGE);
+        /* Terms are often shown in a box that cannot be written in. */
+        if (!html_attribute(attributes, "readonly"))
+            controls_add(b, element->role == SELECT ? CONTROL_CHOICE : CONTROL_MESSAGE);
         scope->mute = true;
         break;
     case TITLE:

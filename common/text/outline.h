@@ -67,6 +67,7 @@ typedef struct {
     uint32_t block; /* how many blocks begin before it */
     uint32_t form;  /* counted from 1; 0 outside a form */
     bool foreign;
+    bool posts; /* its form's method is POST */
 } Control;
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "common/text/survey.h"
 
 /* In characters. */
-enum { A_LINE = 50, A_NOTICE = 600, A_CONSENT_TEXT = 3500 };
+enum { A_LINE = 50, A_NOTICE = 600, A_SHORT_TEXT = 1500, A_CONSENT_TEXT = 3500 };
 enum { FEW_LINKS = 20, BLOCKS_BESIDE = 3 };
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     unsigned of[CONTROL_KINDS];
+    bool posts; /* a button among them posts its form */
 } Counts;
 
 /* The block that holds the middle of the text; NO_BLOCK if nothing is kept. */
@@ -63,15 +64,17 @@ static bool is_marked_as_article(const Outline *outline)
     return outline->is_dated || outline->is_thread;
 }
 
-/* A search, a comment or a newsletter is an offer beside the text. So is any one field, unless the
- * page has nothing else. */
+/* A search, a comment or a newsletter is an offer beside the text. So is any one field, unless it
+ * is posted and the page has nothing else. */
 static bool is_an_offer(const Counts *form, bool bare)
 {
+    bool demands = bare && form->posts;
+
     if (form->of[CONTROL_SEARCH] || form->of[CONTROL_MESSAGE])
         return true;
     if (form->of[CONTROL_EMAIL])
-        return !bare || !form->of[CONTROL_CHOICE];
-    return form->of[CONTROL_FIELD] == 1 && !form->of[CONTROL_CHOICE] && !bare;
+        return !demands || !form->of[CONTROL_CHOICE];
+    return form->of[CONTROL_FIELD] == 1 && !form->of[CONTROL_CHOICE] && !demands;
 }
 
 /* Adds up the controls that bear on the text, form by form. */
@@ -83,19 +86,22 @@ static void count_controls(const Outline *outline, const MainText *main_text, co
 
     for (uint32_t i = 0; i < outline->controls->len;) {
         uint32_t form = control[i].form;
-        Counts all = { 0 }, near = { 0 }, *sum = form ? in_forms : loose;
+        Counts all = { .posts = control[i].posts }, near = { 0 }, *sum = form ? in_forms : loose;
 
         for (; i < outline->controls->len && control[i].form == form; i++) {
-            bool in_dialog = control[i].foreign ||
-                             (control[i].block > 0 && main_text->in_dialog[control[i].block - 1]);
+            uint32_t before = MIN(control[i].block, outline->blocks->len);
+            bool in_dialog = control[i].foreign || (before > 0 && main_text->in_dialog[before - 1]);
             bool follows_text = control[i].block > extent->middle || (form && bare);
             bool is_near = bare || control[i].block <= extent->last + 1 + BLOCKS_BESIDE;
 
             all.of[control[i].kind]++;
             near.of[control[i].kind] += in_dialog ? only_dialog : follows_text && is_near;
         }
-        for (int kind = 0; kind < CONTROL_KINDS && !is_an_offer(&all, bare); kind++)
+        if (is_an_offer(&all, bare))
+            continue;
+        for (int kind = 0; kind < CONTROL_KINDS; kind++)
             sum->of[kind] += near.of[kind];
+        sum->posts |= all.posts && near.of[CONTROL_BUTTON];
     }
 }
 
@@ -119,7 +125,7 @@ Asking page_asking(const Outline *outline, const MainText *main_text)
     Counts in_forms = { 0 }, loose = { 0 };
 
     if (extent.has_code || outline->blocks->len == 0 ||
-        length > (few_links ? A_CONSENT_TEXT : A_NOTICE))
+        length > (few_links ? A_CONSENT_TEXT : A_SHORT_TEXT))
         return ASKS_NOTHING;
     count_controls(outline, main_text, &extent, bare, &in_forms, &loose);
 
@@ -131,8 +137,12 @@ Asking page_asking(const Outline *outline, const MainText *main_text)
     /* The more the page looks like one of a site's own, the plainer the question must be. */
     if (few_links && !article)
         asks = submits || decides || (buttons && bare);
+    else if (few_links)
+        asks = (submits && decides) ||
+               (in_forms.posts && !fields && !outline->is_dated && !outline->is_thread);
     else
-        asks = submits && decides && (few_links || (!article && !main_text->is_index));
+        asks = in_forms.posts && !fields && !article && !main_text->is_index &&
+               (decides || length <= A_NOTICE);
     if (!asks)
         return ASKS_NOTHING;
     return choices && !fields ? ASKS_AGREEMENT : ASKS_INPUT;

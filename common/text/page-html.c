@@ -267,11 +267,14 @@ bool page_read_html(Page *page, const HtmlPart *parts, size_t count, GError **er
 
     while (read < count && reading_start(&readings[read], &parts[read], error))
         read++;
-    if (read == count && count > 1)
+
+    bool whole = read > 0 && read == count;
+
+    if (whole && count > 1)
         readings_drop_repeats(readings, count);
-    if (read == count)
+    if (whole)
         fill_page(page, readings, count, parts[0].html);
     for (size_t i = 0; i < read; i++)
         reading_clear(&readings[i]);
-    return read == count;
+    return whole;
 }

@@ -21,7 +21,7 @@ static void append_as_html(GString *html, const char *text)
     g_string_append(html, "<div>");
     for (const char *at = text; *at; at++)
         if (!is_markup && (*at == '<' || *at == '\n'))
-            g_string_append(html, *at == '<' ? "&lt;" : "<br><br>");
+            g_string_append(html, *at == '<' ? "&lt;" : "<p>");
         else
             g_string_append_c(html, *at);
     g_string_append(html, "</div>");

@@ -128,11 +128,13 @@ static Pattern archive_url = {
 /* (?1) stands for cookies, JavaScript or both. */
 static Pattern needs_sentence = {
     "(?(DEFINE)(" FEATURE "(?: (?:and|or|&|und|et|y|e|и) (?:cookies|javascript))?))(?:"
-    "(?:please|you (?:must|(?:will )?need to|have to)) (?:enable|activate|allow|turn on) (?1)|"
+    "(?:please|you (?:must|(?:will )?need to|have to)) (?:(?:enable|activate|turn on) (?1)|"
+    "turn (?1) on|(?:allow|accept) (?1)(?! to (?!continue|use|view|proceed|access)))|"
+    "(?:must|needs? to|if you) have (?1) (?:enabled|turned on)|"
     "(?:enable|turn on) (?1) (?:to (?:continue|use|view|run|proceed|access)|in your|and (?:re|try))|"
-    "(?:site|page|app|application|service) (?:requires|needs) (?1)|"
+    "(?:site|page|app|application|service) (?:requires|needs) (?:the use of )?(?1)|"
     "(?:n.t|not) (?:work|function)(?: properly| correctly)? without (?1)|"
-    "(?:site|page|app|application|service) only works (?:with|if you have) (?1)|"
+    "(?:site|page|app|application|service) only works with (?1)|"
     "your browser (?:does ?n.t|does not|is not|must) (?:accept(?:ing)?|support|allow) (?1)|"
     "(?1) (?:support )?(?:is|are|(?:seem|appear)s? to be|ha(?:s|ve) been) (?:currently )?"
     "(?:required|disabled|blocked|turned off|not (?:enabled|available|supported))|"

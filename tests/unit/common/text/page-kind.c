@@ -108,9 +108,11 @@ TEST(a_page_without_text_is_empty)
         { "App", "<noscript>You need to enable JavaScript to run this app.</noscript>" },
         { "App",
           "<noscript><h1>JavaScript is disabled</h1><p>Please enable JavaScript, or use another browser.</noscript>" },
+        { "App", "<header><a href=/>Help</a><button>Modules</button></header><div id=root></div>" },
         { "App", "<div class=consent>" LONG "</div>" });
 }
 
+#define LINKS MENU MENU MENU
 #define ANSWERS "<button>Reject all</button> <button>Accept all</button>"
 
 TEST(a_page_that_only_asks_is_a_gate)
@@ -128,12 +130,16 @@ TEST(a_page_that_only_asks_is_a_gate)
           "/login" },
         { "Room", "<div class=login-box><h1>Hotel</h1>" SHORT
                   "<form><input name=room><input name=surname><button>Go</button></form></div>" },
-        { "Cafe",
-          SHORT "<form><input type=email><input type=checkbox><button>Connect</button></form>" },
+        { "Cafe", SHORT
+          "<form method=post><input type=email><input type=checkbox><button>Connect</button></form>" },
         { "Age",
           "<h1>Hoe oud ben je?</h1><form><select><option>1990</select><button>Verder</button></form>" },
         { "Over 18",
           "<h1>Are you over 18?</h1><a class=btn href=?adult=1>Yes</a> <a class=btn href=/>No</a>" },
+        { "Licence", "<h1>Licence</h1><form><textarea readonly>" SENTENCE
+                     "</textarea><button>Agree</button></form>" },
+        { "Within the site", "<nav>" LINKS LINKS LINKS "</nav><h1>Samtycke</h1>" SHORT
+                             "<form method=post><button>Ja</button></form>" },
         { "Terms of use",
           "<p>We ask you to accept our terms." LONG "<form><button>I accept</button></form>" });
 }
@@ -143,6 +149,7 @@ TEST(a_notice_that_cookies_or_scripts_are_needed_is_a_gate)
     ASSERT_KINDS(PAGE_GATE, { "App", MENU "<p>This site requires JavaScript to work properly." },
                  { "Journal", "<h1>Sorry</h1><p>Your browser does not accept cookies. " SENTENCE },
                  { "Cookies required | Journal", SHORT },
+                 { "Oops", "<p>Your browser must have cookies enabled." },
                  { "Cookies disabled", "<p>Please enable cookies." LONG },
                  { "Shop", "<div class=cookie-error>Bitte aktivieren Sie Cookies.</div>" },
                  { "Сайт", "<p>Для работы сайта включите JavaScript в браузере." });
@@ -163,6 +170,11 @@ TEST(a_short_article_with_controls_is_no_gate)
         { "Sharing", SHORT "<div class=share><button>Mail</button><button>Print</button></div>" },
         { "Diagrams",
           "<h1>Drop</h1><p>Syntax <button>hide</button><p>Name <button>show</button>" SHORT },
+        { "Unmarked search", SHORT "<form><input name=term><button>Go</button></form>" },
+        { "Opt-in", SHORT
+          "<form method=post action=/subscribe><input type=email><input type=checkbox><button>Join</button></form>" },
+        { "Poll", LINKS LINKS LINKS SHORT "<p>Did this help?</p>" ANSWERS },
+        { "Cookies", "<p>Please allow cookies to cool on a rack. " SENTENCE },
         { "Post", "<article>" SHORT "<button>Like</button><button>Save</button></article>" },
         { "Icons", SHORT "<button><svg><title>Up</title></svg></button><button>×</button>" },
         { "How to enable JavaScript", SHORT },

@@ -218,6 +218,13 @@ TEST(each_target_is_listed_once_with_its_place_in_the_text)
     assert_int_equal(link_to(page, "https://other.example/")->flags, LINK_NOFOLLOW);
 }
 
+TEST(a_link_that_opens_with_white_space_keeps_whole_characters)
+{
+    g_autoptr(Page) page = read_html("<div><pre>a<a href=/x>\n\n\n<h2>面包</h2></a></pre></div>");
+
+    assert_string_equal(link_to(page, "https://blog.example.org/x")->anchor, "面包");
+}
+
 TEST(a_canonical_link_counts_only_within_the_site)
 {
     static const char *const cases[][2] = {
@@ -404,7 +411,7 @@ TEST(any_soup_of_tags_gives_a_page_that_survives_packing)
         "<div class=answer>",
         "<button>",
         "<script type=math/tex>é</script>",
-        "<script type=application/ld+json>{\"articleBody\": \"<a href=j>" PROSE "</a>\"}</script>",
+        "<script type=application/ld+json>{\"articleBody\": \"<a href=j>A body that only the script has, and that is long enough.</a>\"}</script>",
         " ",
         "\n",
         "&nbsp;",
@@ -453,6 +460,7 @@ int main(void)
         cmocka_unit_test(the_shortest_article_is_kept_without_its_comments),
         cmocka_unit_test(a_table_of_contents_keeps_its_text_and_links),
         cmocka_unit_test(each_target_is_listed_once_with_its_place_in_the_text),
+        cmocka_unit_test(a_link_that_opens_with_white_space_keeps_whole_characters),
         cmocka_unit_test(a_canonical_link_counts_only_within_the_site),
         cmocka_unit_test(only_an_empty_page_is_left_by_its_refresh),
         cmocka_unit_test(words_are_counted_in_their_contexts),
