@@ -123,7 +123,7 @@ static Pattern archive_url = {
     "/(?:author/[^/?]+|archives?|(?:19|20)\\d\\d(?:/\\d\\d?)?)/?$|[?&](?:page=\\d|s=|q=)"
 };
 
-#define FEATURE "(?:browser |session )?(?:cookies?|java ?script)"
+#define FEATURE "(?:browser |session )?(?:cookies?+|java ?script)"
 
 /* (?1) stands for cookies, JavaScript or both. */
 static Pattern needs_sentence = {
