@@ -20,12 +20,11 @@ SET change = greatest(change + 1, (extract(epoch FROM clock_timestamp()) * 10000
 
 DROP INDEX entries_by_title;
 
--- The bits of `edited` are those of webpagedbd/store/entry.h. This one is EDITED_HELD.
-UPDATE entries SET edited = edited | (1 << 21)
-WHERE state = 4 AND problem = 'stored without fetching';
-
--- An import adds to a note unless the user wrote it (EDIT_NOTE), as they may have any of these.
-UPDATE entries SET edited = edited | 4 WHERE note <> '' AND edited & 4 = 0;
+-- The bits of `edited` are those of webpagedbd/store/entry.h: 1 << 21 is EDITED_HELD, and 4 is
+-- EDIT_NOTE. An import adds to a note unless the user wrote it, as they may have any of these.
+UPDATE entries SET edited = edited | ((state = 4 AND problem = 'stored without fetching')::int << 21)
+    | (4 * (note <> '')::int)
+WHERE (state = 4 AND problem = 'stored without fetching') OR note <> '';
 
 -- A web URL that is never requested is blocked. The user may ask for one with a secret.
 UPDATE entries e SET state = 3, change = (SELECT change FROM spaces WHERE id = e.space),
@@ -42,24 +41,23 @@ CREATE FUNCTION tag_key(tag text) RETURNS text LANGUAGE sql IMMUTABLE
         ELSE replace(replace(lower(normalize(tag, NFKD) COLLATE "und-x-icu") COLLATE "C",
                              U&'\00DF', 'ss'), U&'\03C2', U&'\03C3') END;
 
--- Each tag takes the spelling that it has on the oldest entry.
+-- Each tag takes the spelling that it has on the oldest entry. Without statistics, the planner
+-- might join by a loop that takes quadratic time.
+SET LOCAL enable_nestloop = off;
 WITH uses AS (
-    SELECT space, tag COLLATE "C", min(ARRAY[id, place]) AS first
-    FROM entries, unnest(tags) WITH ORDINALITY t (tag, place) WHERE tags <> '{}' GROUP BY 1, 2
-), spellings AS MATERIALIZED (
-    SELECT space, tag,
-        first_value(tag) OVER (PARTITION BY space, tag_key(tag) ORDER BY first) AS spelling
-    FROM uses
+    SELECT id, place, tag,
+        first_value(tag) OVER (PARTITION BY space, tag_key(tag) ORDER BY id, place) AS spelling
+    FROM entries, unnest(tags) WITH ORDINALITY t (tag, place)
 ), respelt AS (
-    SELECT e.id, s.spelling, min(t.place) AS place, bool_or(s.spelling <> s.tag) AS differs
-    FROM entries e, unnest(e.tags) WITH ORDINALITY t (tag, place), spellings s
-    WHERE s.space = e.space AND s.tag = t.tag COLLATE "C" GROUP BY 1, 2
+    SELECT id, spelling, min(place) AS place, bool_or(spelling <> tag) AS differs
+    FROM uses GROUP BY 1, 2
 ), merged AS (
     SELECT id, array_agg(spelling ORDER BY place) AS tags FROM respelt
     GROUP BY id HAVING bool_or(differs)
 )
 UPDATE entries e SET tags = merged.tags, change = (SELECT change FROM spaces WHERE id = e.space)
 FROM merged WHERE e.id = merged.id;
+SET LOCAL enable_nestloop = on;
 
 -- Most tags are their own key, and the primary key finds those.
 CREATE INDEX entry_tallies_by_key ON entry_tallies USING hash (tag_key(tag))
