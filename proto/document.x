@@ -49,6 +49,7 @@ const FLAG_FILED = 256;    /* a find whose folders the user has chosen */
 const FLAG_TOUCHED = 512;  /* a find that the user has opened, edited or moved */
 const FLAG_MUTED = 1024;   /* a find that is in the trash only because its site is muted */
 const FLAG_HELD = 2048;    /* stored with no_fetch, and not fetched since */
+const FLAG_LASTING = 4096; /* a find of a discovery with keep_all, which is never purged */
 
 struct Placement {
     Id cluster;

@@ -4,11 +4,8 @@
 #include "common/transfer/json-put.h"
 
 const FlagName flag_names[] = {
-    { FLAG_FILED, "filed" },
-    { FLAG_TOUCHED, "touched" },
-    { FLAG_MUTED, "muted" },
-    { FLAG_HELD, "held" },
-    { 0 },
+    { FLAG_FILED, "filed" }, { FLAG_TOUCHED, "touched" }, { FLAG_MUTED, "muted" },
+    { FLAG_HELD, "held" },   { FLAG_LASTING, "lasting" }, { 0 },
 };
 
 const char *node_title(const Node *node)

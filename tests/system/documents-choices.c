@@ -207,7 +207,8 @@ TEST(flags_travel_through_export_and_import)
     set_rule("loud.test", SITE_EXCLUDED);
     save_page(urls[2], "", "");
     plain.node.hittage = 1;
-    assert_int_equal(flags_of(insert_to_fetch(plain)->id), 0);
+    plain.node.state = FLAG_LASTING;
+    assert_int_equal(flags_of(insert_to_fetch(plain)->id), FLAG_LASTING);
     for (size_t i = 0; i < G_N_ELEMENTS(urls); i++)
         flags[i] = flags_of(CALL(NodeReply, doc_get, &(PageRef){ 0, urls[i] })->node.id);
     assert_true(flags[0] & FLAG_FILED && flags[1] & FLAG_MUTED && flags[2] == FLAG_HELD);

@@ -11,7 +11,7 @@
 /* ---- Loading ---- */
 
 #define ENTRY_COLUMNS                                                                              \
-    NODE_COLUMNS ", e.identity, e.resource, e.host, e.touched, e.purged, e.edited,"                \
+    NODE_COLUMNS ", e.identity, e.resource, e.host, e.touched, e.lasting, e.purged, e.edited,"     \
                  " e.dropped_tags, e.left_clusters, v.*"
 #define ENTRY_PARTS                                                                                \
     NODE_PLACEMENTS ", LATERAL (SELECT count(*), max(at), sum(least(seconds, $2))"                 \
@@ -29,6 +29,7 @@ static Entry *read_entry(Rows *rows)
     entry->resource = rows_key(rows);
     entry->host = rows_copy_text(rows);
     entry->touched = rows_int(rows);
+    entry->lasting = rows_int(rows);
     entry->purged = rows_int(rows);
     entry->edited = rows_int(rows);
 
@@ -99,11 +100,12 @@ static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GE
 
 bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error)
 {
-    g_autoptr(Rows) rows = db_query(
-        scope->db, error,
-        "SELECT e.id, e.kind, e.state, e.touched, e.edited FROM unnest($2::int[]) asked (id),"
-        " " ENTRY_ASKED " WHERE e.space = $1 AND NOT e.purged ORDER BY 1",
-        db_int(scope->space), db_ids(VAL(ids, ids), LEN(ids, ids)));
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error,
+                 "SELECT e.id, e.kind, e.state, e.touched, e.lasting, e.edited"
+                 " FROM unnest($2::int[]) asked (id),"
+                 " " ENTRY_ASKED " WHERE e.space = $1 AND NOT e.purged ORDER BY 1",
+                 db_int(scope->space), db_ids(VAL(ids, ids), LEN(ids, ids)));
 
     while (rows && rows_next(rows)) {
         Entry entry = { .node.id = rows_int(rows) };
@@ -111,6 +113,7 @@ bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, 
         entry.node.kind = rows_int(rows);
         entry.node.state = rows_int(rows);
         entry.touched = rows_int(rows);
+        entry.lasting = rows_int(rows);
         entry.edited = rows_int(rows);
         if (entry_flags(&entry))
             *APPEND(list, pages) = (PageFlags){ entry.node.id, entry_flags(&entry) };
@@ -124,24 +127,25 @@ bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, 
 #define SAVED_COLUMNS                                                                              \
     "change, identity, resource, url, host, title, note, tags, attributes, kind, state, problem,"  \
     " unread, archived, kept, dismissed, excluded, touched, unfiled, added, bookmarked, visited,"  \
-    " deleted, hittage, visits, score, edited, dropped_tags, left_clusters"
+    " deleted, hittage, visits, score, edited, dropped_tags, left_clusters, lasting"
 #define SAVED_VALUES                                                                               \
     "CASE WHEN r.unseen THEN (SELECT change FROM entries WHERE id = r.id) ELSE $2::bigint END,"    \
     " r.identity, r.resource, r.url, r.host, r.title, r.note, r.tags::text[],"                     \
     " r.attributes::text[], r.kind, r.state, r.problem, r.unread, r.archived, r.kept,"             \
     " r.dismissed, r.excluded, r.touched, r.unfiled, r.added, r.bookmarked, r.visited, r.deleted," \
-    " r.hittage, r.visits, r.score, r.edited, r.dropped_tags::text[], r.left_clusters::int[]"
+    " r.hittage, r.visits, r.score, r.edited, r.dropped_tags::text[], r.left_clusters::int[],"     \
+    " r.lasting"
 #define SAVED_ROWS                                                                                 \
     "unnest($4::int[], $5::uuid[], $6::uuid[], $7::text[], $8::text[], $9::text[], $10::text[],"   \
     " $11::text[], $12::text[], $13::int[], $14::int[], $15::text[], $16::bool[], $17::bool[],"    \
     " $18::bool[], $19::bool[], $20::bool[], $21::bool[], $22::bool[], $23::timestamptz[],"        \
     " $24::timestamptz[], $25::timestamptz[], $26::timestamptz[], $27::int[], $28::int[],"         \
     " $29::real[], $30::int[], $31::text[], $32::text[], $33::text[], $34::int[], $35::text[],"    \
-    " $36::uuid[], $37::bool[])"                                                                   \
+    " $36::uuid[], $37::bool[], $38::bool[])"                                                      \
     " r (id, identity, resource, url, host, title, note, tags, attributes, kind,"                  \
     " state, problem, unread, archived, kept, dismissed, excluded, touched, unfiled, added,"       \
     " bookmarked, visited, deleted, hittage, visits, score, edited, dropped_tags, left_clusters,"  \
-    " reason_words, nearest, seed, seed_key, unseen)"
+    " reason_words, nearest, seed, seed_key, lasting, unseen)"
 
 /* A row that is `unseen` differs in nothing that clients see, and keeps its place in the feed. */
 static void add_row(DbBatch *batch, const Entry *entry, bool unseen)
@@ -164,7 +168,7 @@ static void add_row(DbBatch *batch, const Entry *entry, bool unseen)
         db_ids(entry->left_clusters->data, entry->left_clusters->len),
         db_texts(VAL(reason, words), LEN(reason, words)), db_optional(reason->nearest),
         db_text(reason->seed), is_empty(reason->seed) ? db_null() : db_key(url_key(reason->seed)),
-        db_int(unseen));
+        db_int(entry->lasting), db_int(unseen));
 }
 
 /* `waiting` maps each row's identity to its Entry. */

@@ -60,7 +60,7 @@ GBytes *entry_history_bytes(const Entry *entry)
 unsigned entry_flags(const Entry *entry)
 {
     unsigned of_find = (entry->edited & EDITED_FILED ? FLAG_FILED : 0) |
-                       (entry->touched ? FLAG_TOUCHED : 0) |
+                       (entry->touched ? FLAG_TOUCHED : 0) | (entry->lasting ? FLAG_LASTING : 0) |
                        (entry->edited & EDITED_MUTED ? FLAG_MUTED : 0);
 
     return (entry->node.kind == NODE_FIND ? of_find : 0) | (entry_is_held(entry) ? FLAG_HELD : 0);
@@ -78,6 +78,7 @@ void entry_take_flags(Entry *entry, unsigned flags)
     }
     entry->edited |= flags & FLAG_FILED ? EDITED_FILED : 0;
     entry->touched |= (flags & (FLAG_FILED | FLAG_TOUCHED)) != 0;
+    entry->lasting = flags & FLAG_LASTING;
 }
 
 void text_replace(char **text, const char *with)

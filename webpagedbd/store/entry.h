@@ -20,7 +20,7 @@ typedef struct {
     Node node; /* id 0 until it is first saved */
     Key identity, resource;
     char *host;
-    bool touched, purged;
+    bool touched, lasting, purged;
     int64_t seconds; /* of reading, as far as they count */
 
     unsigned edited;
