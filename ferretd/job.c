@@ -6,6 +6,7 @@
 #include "common/base/utf8.h"
 #include "common/text/feed.h"
 #include "common/text/metadata.h"
+#include "common/text/page-number.h"
 #include "common/text/page.h"
 #include "common/text/sitemap.h"
 #include "common/text/stand-in.h"
@@ -300,7 +301,9 @@ static void read_next_page(Job *job, const char *url)
     if (response_redirects(next)) {
         g_autofree char *target = url_resolve(url, next->location);
 
-        ask_next_page(job, target);
+        /* Not to a paywall, nor to the first page. */
+        if (target && page_number_of(target).number == page_number_of(url).number)
+            ask_next_page(job, target);
         return;
     }
     if (next->fault || next->status != 200 ||

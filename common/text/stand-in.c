@@ -7,6 +7,8 @@
 
 /* In bytes of main text. The longest consent pages have about this much. */
 enum { SHORT_TEXT = 3000 };
+/* And a notice, of a few sentences. */
+enum { NOTICE_TEXT = 600 };
 
 static const StandIn not_found = { N_("the site says that the page was not found") };
 static const StandIn parked = { N_("the domain is parked, or for sale") };
@@ -50,7 +52,8 @@ static const char *bare_host(const ParsedUrl *url)
     return url->host + (g_str_has_prefix(url->host, "www.") ? strlen("www.") : 0);
 }
 
-/* A page keeps its path when it moves to https or to another host, and may lose its query. */
+/* A page keeps its path when it moves to https, to www or to another site, and may lose its query.
+ */
 static bool left_page(const char *asked, const char *reached)
 {
     g_auto(ParsedUrl) a = { 0 };
@@ -64,7 +67,8 @@ static bool left_page(const char *asked, const char *reached)
     return !key_equal(&keys[0], &keys[1]) &&
            (!spans_equal(a.path, path_end(&a), b.path, path_end(&b)) ||
             (b.query < b.fragment && !spans_equal(a.query, a.fragment, b.query, b.fragment)) ||
-            (path_end(&a) == a.path && !spans_equal(bare_host(&a), a.port, bare_host(&b), b.port)));
+            (!spans_equal(bare_host(&a), a.port, bare_host(&b), b.port) &&
+             (path_end(&a) == a.path || !left_site(asked, reached))));
 }
 
 /* A page that means to send the visitor on later has the way back in its query. */
@@ -78,9 +82,17 @@ static bool holds_way_back(const char *asked, const char *reached)
 
     const char *start = path_end(&url) == url.path ? url.host - strlen("//") : url.path;
     g_autofree char *way = g_uri_unescape_segment(start, path_end(&url), NULL);
-    g_autofree char *plain = g_uri_unescape_string(query, NULL);
+    g_autofree char *once = g_uri_unescape_string(query, NULL);
+    g_autofree char *twice = once ? g_uri_unescape_string(once, NULL) : NULL;
 
-    return way && plain && strstr(plain, way);
+    return way && once && strstr(twice ? twice : once, way);
+}
+
+/* The two words are much the same in every language. */
+static bool names_what_it_needs(const char *asked, const Page *page)
+{
+    return !left_site(asked, page->facts.url) &&
+           (strcasestr(page->text, "cookies") || strcasestr(page->text, "javascript"));
 }
 
 /* Runs of this many bytes are a few words in any script, which unrelated texts seldom share. */
@@ -127,8 +139,10 @@ static const StandIn *stand_in_by_itself(const char *asked, const Page *page)
         return &bot_check;
     if (!left_page(asked, page->facts.url))
         return NULL;
-    return kind == PAGE_GATE || (is_short(page) &&
-                                 (kind == PAGE_UTILITY || holds_way_back(asked, page->facts.url)))
+    if (kind == PAGE_GATE || (kind == PAGE_UTILITY && is_short(page)))
+        return &gate;
+    return strnlen(page->text, NOTICE_TEXT) < NOTICE_TEXT &&
+                   (holds_way_back(asked, page->facts.url) || names_what_it_needs(asked, page))
                ? &gate
                : NULL;
 }
@@ -167,11 +181,35 @@ static const StandIn *stand_in_for(const char *asked, const Page *page, const Pa
     return has_shrunk(page, good) && are_unlike(page, good) ? &notice : NULL;
 }
 
+/* A page may move, or gain a form, and still say what it did. */
+static bool is_same_page(const char *asked, const Page *page, const Page *good)
+{
+    return (page->facts.kind == PAGE_GATE || page->facts.kind == good->facts.kind) &&
+           g_str_equal(page->facts.title, good->facts.title) &&
+           2 * strlen(page->text) >= strlen(good->text) && !stand_in_by_itself(asked, good) &&
+           !are_unlike(page, good);
+}
+
 const StandIn *stand_in_of(const char *asked, const Page *page, const Page *good)
 {
     const StandIn *found = stand_in_by_itself(asked, page);
 
-    return found || !good ? found : stand_in_for(asked, page, good);
+    if (!good)
+        return found;
+    found = found ? found : stand_in_for(asked, page, good);
+    return found && is_same_page(asked, page, good) ? NULL : found;
+}
+
+Key portal_key(const Page *page)
+{
+    enum { OPENING = 64 };
+    const char *url = page->facts.url;
+    /* A portal's path and the rest of its text may differ for each visitor. Empty pages are all
+     * alike. */
+    g_autofree char *look =
+        g_strdup_printf("%s\n%.*s", page->facts.title, OPENING, *page->text ? page->text : url);
+
+    return key_of(look, strlen(look));
 }
 
 bool may_be_portal(const char *asked, const Page *page, const Page *good)

@@ -20,6 +20,9 @@ const StandIn *stand_in_of(const char *asked, const Page *page, const Page *good
 /* Whether a page that is no stand-in by itself would be one if other sites ended at it too. */
 bool may_be_portal(const char *asked, const Page *page, const Page *good);
 
+/* Equal for the pages that one portal shows. */
+Key portal_key(const Page *page);
+
 /* False where, without a good copy, neither function above could object to a stored page. */
 bool may_stand_in(const char *asked, const PageFacts *facts);
 

@@ -87,10 +87,13 @@ static bool is_random(Span span)
 /* Neither words nor an ordinary number. */
 static bool is_opaque(Span span)
 {
-    enum { MIXED_MIN = 8, LONG = 20 };
+    enum { MIXED_MIN = 8, DIGITS_MIN = 12, LONG = 20 };
     Shape shape = shape_of(span);
+    bool is_licence = shape.lower == 0 && shape.digits > 0 && shape.longest <= MIXED_MIN &&
+                      shape.upper + shape.digits >= RANDOM_MIN;
 
-    return (shape.longest >= MIXED_MIN && shape.turns > 0) ||
+    return (shape.longest >= MIXED_MIN && shape.turns > 0) || is_licence ||
+           (shape.digits >= DIGITS_MIN && shape.digits == length_of(span)) ||
            (shape.longest >= LONG && shape.humps == 0) || is_random(span);
 }
 

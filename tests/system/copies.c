@@ -136,6 +136,21 @@ static void so_it_is_where_the_portal_may_not_be_requested(void **state)
     assert_as_if_offline(*state, "lodge", "http://wifi.localhost/welcome");
 }
 
+static void short_links_to_different_pages_are_no_portal(void **state)
+{
+    World *world = *state;
+
+    for (int i = 0; i < 4; i++) {
+        g_autofree char *url = g_strdup_printf("http://short%d.test/x", i);
+        g_autofree char *video = g_strdup_printf("http://video.test/watch?v=%d", i);
+
+        web_serve_article(world->web, video, NULL, url, "");
+        redirect(world, url, video, "");
+        fetch(world, WORDS("add", url));
+        assert_true(has_text(world, url, url));
+    }
+}
+
 static WebReply demand_cookie(const WebRequest *request, void *detour)
 {
     return strstr(request->headers, "seen=1") ? (WebReply){ .body = "<title>Let in</title>" }
@@ -203,7 +218,8 @@ static void an_article_on_several_pages_is_one_copy_and_loses_none(void **state)
     assert_false(shows(world, url, "problem", "next page"));
     assert_int_equal(web_count(world->web, "http://long.test/spelt"), 0);
 
-    web_script(world->web, "http://long.test/rye/3/", &(WebReply){ .status = 500 });
+    web_serve_article(world->web, "http://long.test/subscribe", NULL, "our prices", "");
+    redirect(world, "http://long.test/rye/3/", "/subscribe", "");
     fetch(world, WORDS("retry", url));
     assert_true(shows(world, url, "problem", "next page"));
     assert_true(has_text(world, url, "quokkas"));
@@ -231,6 +247,7 @@ int main(void)
         cmocka_unit_test_setup(a_consent_page_gives_no_copy_and_replaces_none, new_user),
         cmocka_unit_test_setup(behind_a_portal_it_is_as_if_offline, new_user),
         cmocka_unit_test_setup(so_it_is_where_the_portal_may_not_be_requested, new_user),
+        cmocka_unit_test_setup(short_links_to_different_pages_are_no_portal, new_user),
         cmocka_unit_test_setup(a_cookie_lasts_for_its_chain_of_redirects_alone, new_user),
         cmocka_unit_test_setup(a_redirect_may_take_a_secret_only_to_the_host_that_gave_it,
                                new_user),

@@ -62,12 +62,12 @@ bool result_failed_elsewhere(const CrawlLink *link, const LinkResult *result)
            left_site(link->url, end_of(link, result));
 }
 
-Key landing_place(const CrawlLink *link, const LinkResult *result)
+Key failure_place(const CrawlLink *link, const LinkResult *result)
 {
     const char *end = end_of(link, result);
 
-    return result->facts && !left_site(link->url, end) ? result->facts->text_key
-                                                       : key_of(end, strcspn(end, "?;"));
+    /* A portal that we may not request names each visitor in its query. */
+    return key_of(end, result->outcome == FETCH_BLOCKED ? strcspn(end, "?;") : strlen(end));
 }
 
 void result_meet_portal(const CrawlLink *link, LinkResult *result, bool shut)

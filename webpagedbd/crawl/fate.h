@@ -36,6 +36,7 @@ typedef struct {
     bool for_now;        /* with FETCH_POSTPONED: no use in trying again during this discovery */
     bool behind_portal;  /* likewise: the network's own page stands in for every site's */
     const char *problem; /* with FETCH_PAGE, why it lacks some of its parts */
+    bool stand_in;       /* its page has been refused as one */
     const char *location;
     uint64_t snapshot;
     const PageFacts *facts;
@@ -80,8 +81,8 @@ bool link_entry_state(const CrawlLink *link, const LinkResult *result, NodeState
 /* Whether it has left its site, and failed or been stopped there. */
 bool result_failed_elsewhere(const CrawlLink *link, const LinkResult *result);
 
-/* Equal for the links that have ended at one address on another site, or at one text. */
-Key landing_place(const CrawlLink *link, const LinkResult *result);
+/* Equal for the links that have so failed at one address. */
+Key failure_place(const CrawlLink *link, const LinkResult *result);
 
 /* The link has ended where those of several other sites have: it is as if we were offline. Unless
  * the network is `shut`, that holds only for a bookmark and for some hours; else the result stands.

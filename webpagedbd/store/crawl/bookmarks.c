@@ -7,7 +7,7 @@
 
 /* A copy that the user uploaded stays until they ask for a new one. */
 static const char copies_sql[] =
-    "SELECT n.link, e.id, s.id, e.edited, s.uploaded, s.kind, s.text_key, s.body, s.title,"
+    "SELECT n.link, e.id, s.id, e.edited, s.uploaded, s.kind, s.text_key, s.body, s.url, s.title,"
     "  s.description"
     " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, key, afresh),"
     "  LATERAL (SELECT id, snapshot, edited FROM entries WHERE resource = n.key AND space + 0 = $1"
@@ -27,6 +27,7 @@ static Copy read_copy(Rows *rows, GHashTable *results)
     copy.kind = (PageKind)rows_int(rows);
     copy.text_key = rows_key(rows);
     copy.body_key = rows_key(rows);
+    copy.same_url = g_str_equal(rows_text(rows), result->facts->url);
     copy.same_heading = g_str_equal(rows_text(rows), result->facts->title) &&
                         g_str_equal(rows_text(rows), result->facts->description);
     return copy;
@@ -81,11 +82,12 @@ static bool succeed_copy(const Scope *scope, const CrawlLink *link, const Copy *
                         error);
 }
 
-/* The portal's page was taken for a copy before other sites had ended there too. */
-static bool is_of_portal(const Copy *copy, const LinkResult *result)
+/* The copy is the very stand-in that the link still leads to. It was taken before other sites had
+ * ended there too, or by a reader that could not tell. */
+static bool is_stand_in(const Copy *copy, const LinkResult *result)
 {
-    return result->behind_portal && !copy->uploaded && copy->same_heading &&
-           key_equal(&copy->text_key, &result->facts->text_key);
+    return (result->behind_portal || (result->stand_in && copy->same_url)) && !copy->uploaded &&
+           copy->same_heading && key_equal(&copy->text_key, &result->facts->text_key);
 }
 
 bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
@@ -103,7 +105,7 @@ bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *r
 
         if (result->outcome == FETCH_PAGE && !succeed_copy(scope, link, old, result, error))
             return false;
-        if (is_of_portal(old, result) &&
+        if (is_stand_in(old, result) &&
             !versions_retract(scope->db, old->entry, scope->change, &link->snapshot, error))
             return false;
     }

@@ -11,7 +11,7 @@ typedef struct {
     bool of_former_url, uploaded;
     PageKind kind;
     Key text_key, body_key;
-    bool same_heading; /* the title and the description are those of the page just fetched */
+    bool same_url, same_heading; /* as the page just fetched: its title and its description */
 } Copy;
 
 /* An array of Copy: those that the pages in `results` may replace. */

@@ -110,8 +110,8 @@ static const char relink_sql[] =
     "UPDATE links SET snapshot = $3, change = $2 WHERE (key, space) = ("
     "  SELECT resource, space FROM entries WHERE id = $1)";
 
-/* The good copy comes back as a new version, so that even a wrong verdict loses nothing. A gate
- * that is a bookmark's only copy just goes. The page is then fetched, to be flagged or got. */
+/* The good copy comes back as a new version, so that even a wrong verdict loses nothing. The page
+ * is then fetched, to be flagged or got after all. */
 static bool undo_stand_in(const Scope *scope, const Owner *owner, const Reading *now, uint64_t id,
                           GError **error)
 {
@@ -120,22 +120,14 @@ static bool undo_stand_in(const Scope *scope, const Owner *owner, const Reading 
 
     if (!find_good_copy(scope->db, owner, &good, error))
         return false;
-    if (!stand_in_of(owner->url, now->page, good.page) ||
-        (!good.page && (now->page->facts.kind != PAGE_GATE || owner->moved)))
+    if (!stand_in_of(owner->url, now->page, good.page))
         return true;
-    if (good.page) {
-        if (!reading_store(scope->db, &good, &restored, error) ||
-            !versions_add(scope->db, owner->id, scope->change, id, restored, error))
-            return false;
-    } else {
-        do {
-            if (!versions_retract(scope->db, owner->id, scope->change, &restored, error))
-                return false;
-        } while (restored);
-    }
-    return db_run(scope->db, error, relink_sql, db_int(owner->id), db_int(scope->change),
-                  db_optional(restored)) &&
-           frontier_want(scope->db, scope->space, &owner->id, 1, false, error);
+    if (good.page && !(reading_store(scope->db, &good, &restored, error) &&
+                       versions_add(scope->db, owner->id, scope->change, id, restored, error) &&
+                       db_run(scope->db, error, relink_sql, db_int(owner->id),
+                              db_int(scope->change), db_int(restored))))
+        return false;
+    return frontier_want(scope->db, scope->space, &owner->id, 1, false, error);
 }
 
 static const char outdated_sql[] =

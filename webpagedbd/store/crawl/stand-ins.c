@@ -6,9 +6,9 @@
 #include "webpagedbd/store/crawl/landings.h"
 #include "webpagedbd/store/snapshots.h"
 
-/* Sets *doubtful if the result may be a portal's, whether or not it is refused here. */
+/* Appends a Landing if the page may be a portal's, whether or not it is refused here. */
 static bool examine_page(Db *db, const CrawlLink *link, LinkResult *result, const Copy *copy,
-                         bool *doubtful, GError **error)
+                         GArray *landings, GError **error)
 {
     if (!copy && !may_stand_in(link->url, result->facts))
         return true;
@@ -22,8 +22,10 @@ static bool examine_page(Db *db, const CrawlLink *link, LinkResult *result, cons
 
     const StandIn *stand_in = stand_in_of(link->url, page, good);
 
-    *doubtful = stand_in || may_be_portal(link->url, page, good);
+    if (stand_in || may_be_portal(link->url, page, good))
+        g_array_append_val(landings, ((Landing){ link, portal_key(page) }));
     if (stand_in) {
+        result->stand_in = true;
         result->outcome = stand_in->bars_the_way ? FETCH_BLOCKED : FETCH_FAILED;
         result->problem = stand_in->problem;
     } else if (result_is_partial(result) && good && strlen(page->text) < strlen(good->text)) {
@@ -32,8 +34,8 @@ static bool examine_page(Db *db, const CrawlLink *link, LinkResult *result, cons
     return true;
 }
 
-/* The copy that each link's page has to stand comparison with: one of its own URL, with another
- * text. The table borrows from the array. */
+/* The copy that each link's page has to stand comparison with: one that is not of a former URL, and
+ * has another text or came from elsewhere. The table borrows from the array. */
 static GHashTable *copies_by_link(const GArray *copies, GHashTable *results)
 {
     GHashTable *by_link = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -42,7 +44,8 @@ static GHashTable *copies_by_link(const GArray *copies, GHashTable *results)
         Copy *copy = &g_array_index(copies, Copy, i);
         const LinkResult *result = g_hash_table_lookup(results, &copy->link);
 
-        if (!copy->of_former_url && !key_equal(&copy->text_key, &result->facts->text_key))
+        if (!copy->of_former_url &&
+            !(copy->same_url && key_equal(&copy->text_key, &result->facts->text_key)))
             g_hash_table_insert(by_link, &copy->link, copy);
     }
     return by_link;
@@ -58,14 +61,13 @@ static bool examine(const Scope *scope, const GPtrArray *links, GHashTable *resu
     for (guint i = 0; copies && i < links->len; i++) {
         const CrawlLink *link = links->pdata[i];
         LinkResult *result = g_hash_table_lookup(results, &link->id);
-        bool doubtful = result_failed_elsewhere(link, result);
 
-        if (result->outcome == FETCH_PAGE &&
-            !examine_page(scope->db, link, result, g_hash_table_lookup(by_link, &link->id),
-                          &doubtful, error))
+        if (result_failed_elsewhere(link, result))
+            g_array_append_val(landings, ((Landing){ link, failure_place(link, result) }));
+        else if (result->outcome == FETCH_PAGE &&
+                 !examine_page(scope->db, link, result, g_hash_table_lookup(by_link, &link->id),
+                               landings, error))
             return false;
-        if (doubtful)
-            g_array_append_val(landings, ((Landing){ link, landing_place(link, result) }));
     }
     return copies != NULL;
 }
