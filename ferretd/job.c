@@ -352,7 +352,8 @@ static void read_page(Job *job)
 
     if (!page) {
         job_settle(job, FETCH_SKIPPED, error->message);
-    } else if (refresh && !g_str_equal(refresh, job->url)) {
+    } else if (refresh &&
+               (!g_str_equal(refresh, job->url) || (job->response.cookies && !job->cookies))) {
         redirect(job, refresh);
     } else if (!settle_stand_in(job, page)) {
         keep_page(job, page, &job->response);

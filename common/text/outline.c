@@ -228,7 +228,9 @@ static void start_part(Builder *b, const Element *element, const char **attribut
         return;
 
     /* A link that is drawn as a button acts like one, unless it plainly leads to a page. */
-    if (hints & HINT_BUTTON && element->role == ANCHOR && !leads_to_a_page(attributes))
+    if (hints & HINT_BUTTON &&
+        (element->role == ANCHOR ? !leads_to_a_page(attributes)
+                                 : g_strcmp0(html_attribute(attributes, "role"), "button") == 0))
         controls_start_button(b, hints);
     /* A dialog or a form has a footer of its own. */
     if (!b->scope[-1].foreign && !scope->form)

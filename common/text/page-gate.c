@@ -3,7 +3,7 @@
 #include "common/text/survey.h"
 
 /* In characters. */
-enum { A_LINE = 50, A_NOTICE = 600, A_SHORT_TEXT = 1500, A_CONSENT_TEXT = 3500 };
+enum { A_LINE = 50, A_NOTICE = 600, A_SHORT_TEXT = 1500, A_CONSENT_TEXT = 3500, A_CONTRACT = 6000 };
 enum { FEW_LINKS = 20, BLOCKS_BESIDE = 3 };
 
 typedef struct {
@@ -113,6 +113,12 @@ static bool has_a_button(const Outline *outline)
     return false;
 }
 
+/* The word is much the same in every language. */
+static bool names_cookies(const Outline *outline)
+{
+    return strcasestr(outline->text->str, "cookie") != NULL;
+}
+
 Asking page_asking(const Outline *outline, const MainText *main_text)
 {
     if (!has_a_button(outline))
@@ -125,7 +131,7 @@ Asking page_asking(const Outline *outline, const MainText *main_text)
     Counts in_forms = { 0 }, loose = { 0 };
 
     if (extent.has_code || outline->blocks->len == 0 ||
-        length > (few_links ? A_CONSENT_TEXT : A_SHORT_TEXT))
+        length > (few_links ? A_CONTRACT : A_SHORT_TEXT))
         return ASKS_NOTHING;
     count_controls(outline, main_text, &extent, bare, &in_forms, &loose);
 
@@ -135,7 +141,10 @@ Asking page_asking(const Outline *outline, const MainText *main_text)
     bool decides = buttons > 1 || (buttons && choices), asks;
 
     /* The more the page looks like one of a site's own, the plainer the question must be. */
-    if (few_links && !article)
+    if ((extent.own > A_NOTICE && (fields || (!submits && !names_cookies(outline)))) ||
+        (length > A_CONSENT_TEXT && !in_forms.posts))
+        asks = false;
+    else if (few_links && !article)
         asks = submits || decides || (buttons && bare);
     else if (few_links)
         asks = (submits && decides) ||

@@ -193,8 +193,10 @@ static void set_refresh(Page *page, const Reading *r)
         kind == PAGE_PARKED || kind == PAGE_BOT_CHECK)
         return;
 
-    g_autofree char *target = other_page(page->facts.url, r->base, r->outline->refresh);
     bool has_own_text = kind != PAGE_EMPTY || r->main_text.headline != NO_BLOCK;
+    /* An empty page may lead to itself, once it has set a cookie. */
+    g_autofree char *target =
+        other_page(has_own_text ? page->facts.url : "", r->base, r->outline->refresh);
 
     /* A browser that runs scripts stays on such a page, unless they send it the same way. */
     if (!target || (r->outline->refresh_is_fallback && has_own_text && !links_to(page, target)))

@@ -26,11 +26,11 @@ static const struct {
     { SCRIPT, "php asp aspx ashx jsp jspa do action cgi pl cfm" },
     { SECRET, "pass pw otp totp jwt jsessionid phpsessid wpnonce xamzsignature xamzcredential "
               "xgoogsignature xgoogcredential sesskey rlkey resourcekey tokenhash samlresponse "
-              "kennwort motdepasse" },
+              "kennwort motdepasse contrasena senha sharekey feedkey" },
     { SECRET_ENDING, "password passwort passwd pwd passphrase passcode secret token" },
     { GUARDED, "sig sid ssid sess tk tok ticket nonce invite invitation magic login signin reset "
                "verify confirm activation unsubscribe access bearer assertion sas hdnts hdnea "
-               "oscsid zenid cfid" },
+               "oscsid zenid cfid appid" },
     { GUARDED_ENDING, "key code auth signature hmac session sessionid sessid credential verifier "
                       "apikeyid accesskeyid authorization credentials jwt otp" },
     { LOCATES, "page paging pagination next prev previous continuation continue cursor skip "

@@ -179,6 +179,23 @@ static void a_cookie_lasts_for_its_chain_of_redirects_alone(void **state)
     assert_lacks(((WebRequest *)seen->pdata[2])->headers, "Cookie");
 }
 
+static WebReply reload_with_cookie(const WebRequest *request, G_GNUC_UNUSED void *data)
+{
+    return strstr(request->headers, "seen=1")
+               ? (WebReply){ .body = "<title>Let in</title>" }
+               : (WebReply){ .headers = "Set-Cookie: seen=1\n",
+                             .body = "<meta http-equiv=refresh content='0; url=/'>" };
+}
+
+static void a_page_that_sets_a_cookie_and_reloads_is_fetched(void **state)
+{
+    World *world = *state;
+
+    web_script(world->web, "http://reload.test/", &(WebReply){ .choose = reload_with_cookie });
+    fetch(world, WORDS("add", "http://reload.test/"));
+    assert_true(shows(world, "http://reload.test/", "title", "Let in"));
+}
+
 static void a_redirect_may_take_a_secret_only_to_the_host_that_gave_it(void **state)
 {
     World *world = *state;
@@ -249,6 +266,7 @@ int main(void)
         cmocka_unit_test_setup(so_it_is_where_the_portal_may_not_be_requested, new_user),
         cmocka_unit_test_setup(short_links_to_different_pages_are_no_portal, new_user),
         cmocka_unit_test_setup(a_cookie_lasts_for_its_chain_of_redirects_alone, new_user),
+        cmocka_unit_test_setup(a_page_that_sets_a_cookie_and_reloads_is_fetched, new_user),
         cmocka_unit_test_setup(a_redirect_may_take_a_secret_only_to_the_host_that_gave_it,
                                new_user),
         cmocka_unit_test_setup(an_article_on_several_pages_is_one_copy_and_loses_none, new_user),

@@ -122,8 +122,11 @@ TEST(a_page_that_only_asks_is_a_gate)
         { "Consent", "<h1>Before you go on</h1>" LONG "<form method=post>" ANSWERS "</form>" },
         { "All in a dialog", "<div class=consent-page><h1>Ihre Wahl</h1>" LONG
                              "<div class=footer>" ANSWERS "</div></div>" },
+        { "Divs",
+          "<h1>Votre choix</h1>" SHORT "<div role=button>Oui</div><div role=button>Non</div>" },
+        { "Terms", LONG LONG LONG "<form method=post>" ANSWERS "</form>" },
         { "Scripted",
-          MENU "<h1>あなたの選択</h1>" SHORT SHORT SHORT "<div class=btn-row>" ANSWERS "</div>" },
+          MENU "<h1>Cookie の選択</h1>" SHORT SHORT SHORT "<div class=btn-row>" ANSWERS "</div>" },
         { "Hotel",
           "<h1>Hotel</h1>" SHORT
           "<form><input type=checkbox> Jag godkänner <input type=submit></form>",
@@ -179,6 +182,8 @@ TEST(a_short_article_with_controls_is_no_gate)
         { "Icons", SHORT "<button><svg><title>Up</title></svg></button><button>×</button>" },
         { "How to enable JavaScript", SHORT },
         { "Widget", SHORT "<noscript>Please enable JavaScript to see the comments.</noscript>" },
+        { "Manual", LONG "<p>Did this help?</p>" ANSWERS },
+        { "Calculator", LONG "<form><input name=a><input name=b><button>Add</button></form>" },
         { "Long", LONG LONG LONG "<form>" ANSWERS "</form>" });
 }
 
