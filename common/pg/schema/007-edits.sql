@@ -39,7 +39,7 @@ WHERE state = 4 AND problem IN ('its address holds a password or token',
 CREATE FUNCTION tag_key(tag text) RETURNS text LANGUAGE sql IMMUTABLE
     RETURN CASE WHEN octet_length(tag) = length(tag) THEN lower(tag COLLATE "C")
         ELSE replace(replace(lower(normalize(tag, NFKD) COLLATE "und-x-icu") COLLATE "C",
-                             U&'\00DF', 'ss'), U&'\03C2', U&'\03C3') END;
+                             'ß', 'ss'), 'ς', 'σ') END;
 
 -- Each tag takes the spelling that it has on the oldest entry. Without statistics, the planner
 -- might join by a loop that takes quadratic time.
