@@ -21,6 +21,7 @@ function(require_library name)
 endfunction()
 
 require_module(brotli libbrotlidec)
+require_module(collation icu-i18n)
 require_module(crypto libcrypto)
 require_module(curl libcurl)
 require_module(glib glib-2.0>=2.74)

@@ -1,4 +1,3 @@
-require_module(collation icu-i18n)
 fossick_library(text base lib::xml lib::icu lib::stemmer lib::psl lib::jansson lib::zlib
   lib::zstd lib::brotli lib::collation)
 fossick_embed(text text_files ${CMAKE_CURRENT_SOURCE_DIR}/entities.txt)

@@ -31,6 +31,9 @@ static bool flush(Consumer *consumer, GError **error)
         gpointer given = GUINT_TO_POINTER(VAL(batch, drafts)[i].node.id);
 
         linker_count(consumer->linker, result->outcome, *result->why ? _(result->why) : "");
+        if (*result->why && result->id && LEN(&VAL(batch, drafts)[i].body, bytes))
+            linker_say(consumer->linker, _("the body of %s is skipped: %s"),
+                       VAL(batch, drafts)[i].node.url, _(result->why));
         if (given && result->id)
             g_hash_table_insert(self->ids, given, GUINT_TO_POINTER(result->id));
         else

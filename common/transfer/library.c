@@ -72,14 +72,6 @@ const char *node_trouble_phrase(const Node *node)
     return node->state <= STATE_OK ? N_("failing") : node_state_phrase(node->state);
 }
 
-bool node_is_in(const Node *node, Id folder)
-{
-    FOR_EACH(placement, node, placements)
-        if (placement->cluster == folder)
-            return true;
-    return false;
-}
-
 bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor)
 {
     const Cluster *cluster;

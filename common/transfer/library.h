@@ -29,8 +29,6 @@ const char *node_state_phrase(NodeState state);
 /* Likewise, to stand before its `problem`. */
 const char *node_trouble_phrase(const Node *node);
 
-bool node_is_in(const Node *node, Id folder);
-
 /* Whether `folder` is `ancestor` or lies below it. All lie below 0. */
 bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor);
 

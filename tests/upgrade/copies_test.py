@@ -1,5 +1,6 @@
 """Copies that the released build shared between users, or took from a stand-in, are put right."""
 
+import json
 import unittest
 
 from upgrade import Home, Upgrade, wait_until
@@ -29,6 +30,10 @@ def serve_feed(home: Home, url: str, title: str) -> None:
     item = f"<item><title>{title}</title><link>http://letter.test/{title}</link></item>"
     body = f"<rss version='2.0'><channel><title>Letters</title>{item}</channel></rss>"
     home.web.serve(url, body, Content_Type="application/rss+xml")
+
+
+def await_field(home: Home, url: str, field: str, value: str) -> None:
+    wait_until(lambda: home.page(url)[field] == value)
 
 
 def items_of(home: Home, url: str) -> list[str]:
@@ -67,7 +72,7 @@ class SharedCopies(Upgrade):
 
     def test_the_others_get_copies_of_their_own(self) -> None:
         for user in (self.home.of("saver"), self.home.of("finder")):
-            wait_until(lambda user=user: user.page(LETTER)["state"] == "ok")
+            await_field(user, LETTER, "state", "ok")
             self.assertIn("everybody", user.text("show", LETTER, "--text"))
             self.assertEqual(user.page(LETTER)["url"], LETTER)
         self.assertEqual(self.home.of("finder").page(LETTER)["kind"], "find")
@@ -99,14 +104,28 @@ class StandIns(Upgrade):
 
     def test_the_good_copy_is_current_again_and_no_version_is_lost(self) -> None:
         for url in ("http://consent.test/story", "http://lobby.test/story"):
-            wait_until(lambda url=url: self.home.page(url)["title"] == "On wombats")
+            await_field(self.home, url, "title", "On wombats")
             self.assertIn(url, [hit["url"] for hit in self.home.rows("search", "wombats")])
             self.assertEqual(len(self.home.rows("history", url)), 3)
 
     def test_a_gate_that_was_the_only_copy_goes_and_a_real_change_stays(self) -> None:
-        wait_until(lambda: self.home.page("http://never.test/story")["state"] == "blocked")
+        await_field(self.home, "http://never.test/story", "state", "blocked")
         self.assertEqual(self.home.rows("search", "advertisements"), [])
         self.assertEqual(self.home.page("http://edited.test/story")["title"], "On newts")
+
+
+class KeptPages(Upgrade):
+    @classmethod
+    def fill(cls, home: Home) -> None:
+        home.web.serve("http://manual.test/", "<a href=/1>the first chapter</a>")
+        home.web.serve("http://manual.test/1", article("chapters"))
+        home.save("http://manual.test/")
+        home.text("discover", "--keep-all", "--same-site")
+
+    def test_the_pages_of_keep_all_no_longer_expire(self) -> None:
+        rows = map(json.loads, self.home.text("export", "--format", "jsonl").splitlines())
+        lasting = [row["url"] for row in rows if row.get("lasting")]
+        self.assertEqual(lasting, ["http://manual.test/1"])
 
 
 if __name__ == "__main__":

@@ -182,7 +182,7 @@ static bool upload(Scope *scope, const Item *item, GError **error)
 
     if (versions_upload(scope->db, node->id, scope->change, node->url, &item->draft->body, &cause))
         return true;
-    if (error_code(cause) != STATUS_INVALID) {
+    if (error_code(cause) != STATUS_INVALID && error_code(cause) != STATUS_TOO_LARGE) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
