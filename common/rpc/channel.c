@@ -168,7 +168,8 @@ static bool await_progress(Channel *channel, ssize_t result, short events, int64
 
 static int send_quietly(BIO *bio, const char *bytes, int size)
 {
-    ssize_t sent = send((int)BIO_get_fd(bio, NULL), bytes, size, MSG_NOSIGNAL);
+    const Channel *channel = BIO_get_data(bio);
+    ssize_t sent = send(channel->fd, bytes, size, MSG_NOSIGNAL);
 
     BIO_clear_retry_flags(bio);
     if (sent < 0 && BIO_sock_should_retry(-1))
@@ -176,28 +177,33 @@ static int send_quietly(BIO *bio, const char *bytes, int size)
     return (int)sent;
 }
 
-/* OpenSSL's own socket raises SIGPIPE, which a library must not do to its program. */
-static void *make_quiet_socket(G_GNUC_UNUSED void *data)
+/* Nothing is buffered, so a flush succeeds. No other command is known. */
+static long control_sender(G_GNUC_UNUSED BIO *bio, int command, G_GNUC_UNUSED long number,
+                           G_GNUC_UNUSED void *pointer)
 {
-    BIO_METHOD *method = BIO_meth_new(BIO_TYPE_SOCKET, "socket without SIGPIPE");
+    return command == BIO_CTRL_FLUSH;
+}
+
+/* Writing to OpenSSL's own socket raises SIGPIPE, which a library must not do to its program. */
+static void *make_quiet_sender(G_GNUC_UNUSED void *data)
+{
+    BIO_METHOD *method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "sender without SIGPIPE");
 
     BIO_meth_set_write(method, send_quietly);
-    BIO_meth_set_read(method, BIO_meth_get_read(BIO_s_socket()));
-    BIO_meth_set_ctrl(method, BIO_meth_get_ctrl(BIO_s_socket()));
-    BIO_meth_set_create(method, BIO_meth_get_create(BIO_s_socket()));
-    BIO_meth_set_destroy(method, BIO_meth_get_destroy(BIO_s_socket()));
+    BIO_meth_set_ctrl(method, control_sender);
     return method;
 }
 
 bool channel_secure(Channel *channel, const Tls *tls, int64_t deadline, GError **error)
 {
-    static GOnce quiet_socket = G_ONCE_INIT;
-    BIO *bio = BIO_new(g_once(&quiet_socket, make_quiet_socket, NULL));
+    static GOnce quiet_sender = G_ONCE_INIT;
+    BIO *sender = BIO_new(g_once(&quiet_sender, make_quiet_sender, NULL));
     int result;
 
-    BIO_set_fd(bio, channel->fd, BIO_NOCLOSE);
+    BIO_set_data(sender, channel);
+    BIO_set_init(sender, 1);
     channel->tls = tls_session_new(tls);
-    SSL_set_bio(channel->tls, bio, bio);
+    SSL_set_bio(channel->tls, BIO_new_socket(channel->fd, BIO_NOCLOSE), sender);
     while ((result = SSL_do_handshake(channel->tls)) != 1)
         if (!await_progress(channel, result, POLLIN, deadline, error))
             return false;
