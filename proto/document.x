@@ -44,12 +44,12 @@ enum NodeState {
     STATE_SKIPPED = 4  /* Fossick chose not to fetch or keep it */
 };
 
-/* What a Node has no field for. DOC_FLAGS gives them, and a draft carries them in its `state`. */
-const FLAG_FILED = 256;    /* a find whose folders the user has chosen */
-const FLAG_TOUCHED = 512;  /* a find that the user has opened, edited or moved */
-const FLAG_MUTED = 1024;   /* a find that is in the trash only because its site is muted */
-const FLAG_HELD = 2048;    /* stored with no_fetch, and not fetched since */
-const FLAG_LASTING = 4096; /* a find of a discovery with keep_all, which is never purged */
+/* The flags of a page. DOC_FLAGS gives them, and DOC_INSERT_FLAGGED takes them. */
+const FLAG_FILED = 1;    /* a find whose folders the user has chosen */
+const FLAG_TOUCHED = 2;  /* a find that the user has opened, edited or moved */
+const FLAG_MUTED = 4;    /* a find that is in the trash only because its site is muted */
+const FLAG_HELD = 8;     /* stored with no_fetch, and not fetched since */
+const FLAG_LASTING = 16; /* a find of a discovery with keep_all, which is never purged */
 
 struct Placement {
     Id cluster;
@@ -176,8 +176,7 @@ struct Body {
 
 /*
  * A page to store. Of its node, these count: url, title, note, tags, attributes,
- * kind, unread, archived, kept, dismissed, added, bookmarked, deleted, reason,
- * and the FLAG_ bits of state.
+ * kind, unread, archived, kept, dismissed, added, bookmarked, deleted and reason.
  */
 struct Draft {
     Node node;
@@ -196,6 +195,11 @@ struct InsertArgs {
     Draft drafts<BATCH_MAX>;
     InsertMode mode;
     bool no_fetch;
+};
+
+struct FlaggedInsertArgs {
+    InsertArgs insert;
+    unsigned int flags<BATCH_MAX>; /* one for each draft; a page that is new gets them */
 };
 
 enum InsertOutcome {
@@ -746,6 +750,7 @@ program DOCUMENT_PROGRAM {
         NodeList DOC_LIST_PLACED(PlacedArgs) = 16;
         FlagList DOC_FLAGS(PageIds) = 17;
         NodeList DOC_UPDATE(UpdateArgs) = 18;
+        InsertReply DOC_INSERT_FLAGGED(FlaggedInsertArgs) = 19;
 
         ChangesReply DOC_CHANGES(ChangesArgs) = 20;
         NodeList DOC_GET_MANY(PageIds) = 21; /* those that exist, in the order asked */

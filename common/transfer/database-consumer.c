@@ -10,7 +10,7 @@ enum { BATCH_BYTES = 4 << 20 };
 typedef struct {
     Consumer base;
     RpcClient *documents;
-    InsertArgs batch;
+    FlaggedInsertArgs batch;
     size_t bytes;
     GHashTable *ids;   /* from those in the file to those in the space; 0 while in the batch */
     GHashTable *feeds; /* the Keys of the subscriptions; NULL until the first is needed */
@@ -19,12 +19,12 @@ typedef struct {
 static bool flush(Consumer *consumer, GError **error)
 {
     Loader *self = (Loader *)consumer;
-    InsertArgs *batch = &self->batch;
+    InsertArgs *batch = &self->batch.insert;
     g_auto(InsertReply) reply = { 0 };
 
     if (!LEN(batch, drafts) && !LEN(batch, folders))
         return true;
-    if (!rpc_call(self->documents, doc_insert_1, batch, &reply, error))
+    if (!rpc_call(self->documents, doc_insert_flagged_1, &self->batch, &reply, error))
         return false;
     for (u_int i = 0; i < MIN(LEN(&reply, results), LEN(batch, drafts)); i++) {
         const Inserted *result = &VAL(&reply, results)[i];
@@ -42,7 +42,7 @@ static bool flush(Consumer *consumer, GError **error)
 
     InsertArgs next = { .mode = batch->mode, .no_fetch = batch->no_fetch };
 
-    InsertArgs_clear(batch);
+    FlaggedInsertArgs_clear(&self->batch);
     *batch = next;
     self->bytes = 0;
     return true;
@@ -50,7 +50,8 @@ static bool flush(Consumer *consumer, GError **error)
 
 static bool flush_if_full(Loader *self, GError **error)
 {
-    bool full = MAX(LEN(&self->batch, drafts), LEN(&self->batch, folders)) == BATCH_MAX;
+    const InsertArgs *batch = &self->batch.insert;
+    bool full = MAX(LEN(batch, drafts), LEN(batch, folders)) == BATCH_MAX;
 
     return (!full && self->bytes < BATCH_BYTES) || flush(&self->base, error);
 }
@@ -67,8 +68,9 @@ static bool renumber(Loader *self, Id *id, GError **error)
     return true;
 }
 
-static bool take_page(Consumer *consumer, Draft *draft, GError **error)
+static bool take_page(Consumer *consumer, FlaggedDraft *page, GError **error)
 {
+    Draft *draft = &page->draft;
     Loader *self = (Loader *)consumer;
 
     if (!renumber(self, &draft->node.reason.nearest, error))
@@ -76,7 +78,8 @@ static bool take_page(Consumer *consumer, Draft *draft, GError **error)
     if (draft->node.id)
         g_hash_table_insert(self->ids, GUINT_TO_POINTER(draft->node.id), NULL);
     self->bytes += xdr_sizeof(XDR_CODEC(Draft), draft);
-    *APPEND(&self->batch, drafts) = *draft;
+    *APPEND(&self->batch, flags) = page->flags;
+    *APPEND(&self->batch.insert, drafts) = *draft;
     *draft = (Draft){ 0 };
     return flush_if_full(self, error);
 }
@@ -97,7 +100,7 @@ static bool take_folder(Consumer *consumer, const Folder *folder, GError **error
 {
     Loader *self = (Loader *)consumer;
     g_auto(ClusterReply) reply = { 0 };
-    FolderPath *path = APPEND(&self->batch, folders);
+    FolderPath *path = APPEND(&self->batch.insert, folders);
     ClusterEditArgs edit = {
         .fields = (folder->excluded ? CLUSTER_EXCLUDED : 0) | (folder->paused ? CLUSTER_PAUSED : 0),
         .values = { .excluded = true, .paused = true },
@@ -153,7 +156,7 @@ static bool take_feed(Consumer *consumer, const Subscription *subscription, GErr
     Feed feed = { .url = subscription->url,
                   .title = subscription->title,
                   .imported = true,
-                  .held = self->batch.no_fetch };
+                  .held = self->batch.insert.no_fetch };
     g_autoptr(GError) problem = NULL;
     bool followed;
 
@@ -191,7 +194,7 @@ static void clear(Consumer *consumer)
 {
     Loader *self = (Loader *)consumer;
 
-    InsertArgs_clear(&self->batch);
+    FlaggedInsertArgs_clear(&self->batch);
     g_hash_table_unref(self->ids);
     g_clear_pointer(&self->feeds, g_hash_table_unref);
 }
@@ -210,7 +213,7 @@ Consumer *database_consumer_new(RpcClient *documents, bool no_fetch)
     Loader *self = consumer_new(sizeof *self, &model, NULL);
 
     self->documents = documents;
-    self->batch = (InsertArgs){ .mode = INSERT_IMPORT, .no_fetch = no_fetch };
+    self->batch.insert = (InsertArgs){ .mode = INSERT_IMPORT, .no_fetch = no_fetch };
     self->ids = g_hash_table_new(NULL, NULL);
     return &self->base;
 }

@@ -130,25 +130,20 @@ static bool add_body(Reader *self, Draft *draft, GError **error)
 }
 
 /* Only finds and skipped pages have any. */
-static bool add_flags(Reader *self, NodeList *list, GError **error)
+static bool fetch_flags(Reader *self, const NodeList *list, FlagList *flags, GError **error)
 {
     g_auto(PageIds) ids = { 0 };
-    g_auto(FlagList) flags = { 0 };
 
     FOR_EACH(node, list, nodes)
         if (node->kind == NODE_FIND || node->state == STATE_SKIPPED)
             *APPEND(&ids, ids) = node->id;
     if (!(self->holds & HOLDS_FINDS) || !LEN(&ids, ids))
         return true;
-    if (!rpc_call(self->documents, doc_flags_1, &ids, &flags, error))
-        return false;
-    FOR_EACH(node, list, nodes)
-        node->state |= flags_of_page(&flags, node->id);
-    return true;
+    return rpc_call(self->documents, doc_flags_1, &ids, flags, error);
 }
 
 /* Takes the node. */
-static bool supply_page(Reader *self, Node *node, GError **error)
+static bool supply_page(Reader *self, Node *node, unsigned flags, GError **error)
 {
     char *title = g_strdup(node_title(node));
     g_auto(Draft) draft = { .node = *node };
@@ -163,7 +158,8 @@ static bool supply_page(Reader *self, Node *node, GError **error)
         return false;
     self->done++;
     linker_set_share(self->linker, (double)self->done / MAX(self->total, self->done));
-    linker_page(self->linker, &draft);
+    linker_flagged_page(self->linker, &(FlaggedDraft){ draft, flags });
+    draft = (Draft){ 0 };
     return true;
 }
 
@@ -177,13 +173,15 @@ static bool supply_pages(Reader *self, Selection selection, GError **error)
 
     do {
         g_auto(NodeList) list = { 0 };
+        g_auto(FlagList) flags = { 0 };
 
         if (!rpc_call(self->documents, doc_list_1, &args, &list, error) ||
-            !add_flags(self, &list, error))
+            !fetch_flags(self, &list, &flags, error))
             return false;
         self->total += list.total;
         FOR_EACH(node, &list, nodes)
-            if (linker_going(self->linker) && !supply_page(self, node, error))
+            if (linker_going(self->linker) &&
+                !supply_page(self, node, flags_of_page(&flags, node->id), error))
                 return false;
         args.count = false;
         cursor_advance(&args.paging, &list.next);

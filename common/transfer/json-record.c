@@ -85,8 +85,10 @@ static void read_reason(Reason *reason, const json_t *object)
     reason->seed = g_strdup(member_text(object, "seed"));
 }
 
-void draft_from_json(Draft *draft, const json_t *page, Linker *linker)
+void draft_from_json(FlaggedDraft *flagged, const json_t *page, Linker *linker)
 {
+    Draft *draft = &flagged->draft;
+
     draft->node = (Node){
         .id = member_count(page, "id"),
         .url = g_strdup(member_text(page, "url")),
@@ -106,7 +108,7 @@ void draft_from_json(Draft *draft, const json_t *page, Linker *linker)
         draft->node.deleted = g_get_real_time();
     for (const FlagName *flag = flag_names; flag->name; flag++)
         if (member_truth(page, flag->name))
-            draft->node.state |= flag->bit;
+            flagged->flags |= flag->bit;
     read_lists(draft, page, linker);
     read_reason(&draft->node.reason, json_object_get(page, "reason"));
 }
@@ -144,16 +146,16 @@ static void read_site_rule(const json_t *record, Linker *linker)
 
 void json_record_read(const json_t *record, unsigned line, Linker *linker)
 {
-    g_auto(Draft) draft = { .node.url = link_from_text(json_string_value(record)) };
+    FlaggedDraft page = { .draft.node.url = link_from_text(json_string_value(record)) };
     const json_t *folder;
     size_t i;
 
     json_array_foreach(json_object_get(record, "new_folders"), i, folder)
         read_folder(folder, linker);
     if (!is_empty(member_text(record, "url")))
-        draft_from_json(&draft, record, linker);
-    if (draft.node.url)
-        linker_page(linker, &draft);
+        draft_from_json(&page, record, linker);
+    if (page.draft.node.url)
+        linker_flagged_page(linker, &page);
     else if (member_text(record, "feed"))
         read_feed(record, linker);
     else if (member_text(record, "site"))

@@ -4,8 +4,8 @@
 #include "common/transfer/json-scan.h"
 #include "common/transfer/linker.h"
 
-/* Fills a zeroed *draft from a page's object. */
-void draft_from_json(Draft *draft, const json_t *page, Linker *linker);
+/* Fills a zeroed *flagged from a page's object. */
+void draft_from_json(FlaggedDraft *flagged, const json_t *page, Linker *linker);
 
 /* A page, a folder, a feed or a site's rule; NULL stands for a value that was damaged. */
 typedef void (*JsonRecordReader)(const json_t *record, unsigned line, Linker *linker);

@@ -193,8 +193,10 @@ static const char *why_unfit(const Consumer *consumer, const Node *node)
     return NULL;
 }
 
-void linker_page(Linker *linker, Draft *draft)
+void linker_flagged_page(Linker *linker, FlaggedDraft *page)
 {
+    Draft *draft = &page->draft;
+
     if (!LEN(draft, filings))
         draft_add_filing(draft, &linker->here, 0);
 
@@ -209,10 +211,19 @@ void linker_page(Linker *linker, Draft *draft)
         if (!whole && linker->messages++ < MESSAGES_MAX)
             linker_say(linker, _("a title, note or list past its limit was shortened: %s"),
                        draft->node.url);
-        linker->consumer->page(linker->consumer, draft, &linker->failure);
+        linker->consumer->page(linker->consumer, page, &linker->failure);
         after_entry(linker);
     }
     Draft_clear(draft);
+    page->flags = 0;
+}
+
+void linker_page(Linker *linker, Draft *draft)
+{
+    FlaggedDraft page = { *draft };
+
+    *draft = (Draft){ 0 };
+    linker_flagged_page(linker, &page);
 }
 
 void linker_folder(Linker *linker, const Folder *folder)

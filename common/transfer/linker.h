@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/utf8.h"
+#include "common/transfer/draft.h"
 #include "common/transfer/transfer.h"
 
 typedef struct {
@@ -28,7 +29,7 @@ enum { HOLDS_FINDS = 1, HOLDS_TRASH = 2, HOLDS_VISITS = 4, HOLDS_BODIES = 8 };
  * `page` may be NULL; without `feed`, a feed arrives as a bookmark. */
 struct Consumer {
     unsigned holds;
-    bool (*page)(Consumer *consumer, Draft *draft, GError **error); /* may take the draft */
+    bool (*page)(Consumer *consumer, FlaggedDraft *page, GError **error); /* may take the draft */
     bool (*folder)(Consumer *consumer, const Folder *folder, GError **error);
     bool (*feed)(Consumer *consumer, const Subscription *feed, GError **error);
     bool (*site_rule)(Consumer *consumer, const SiteRule *rule, GError **error);
@@ -60,6 +61,7 @@ const Consumer *linker_consumer(const Linker *linker);
 
 /* Clears *draft, whose strings may be NULL or too long. It is filed in the open folder, if any. */
 void linker_page(Linker *linker, Draft *draft);
+void linker_flagged_page(Linker *linker, FlaggedDraft *page);
 void linker_folder(Linker *linker, const Folder *folder);
 /* `folder` may be NULL for the open one. */
 void linker_feed(Linker *linker, const char *url, const char *title, const FolderPath *folder);

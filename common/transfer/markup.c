@@ -152,8 +152,9 @@ static void add_page(NestingConsumer *self, const Node *node, const FolderPath *
     g_string_append_c(out, '\n');
 }
 
-static bool take_page(Consumer *consumer, Draft *draft, G_GNUC_UNUSED GError **error)
+static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GError **error)
 {
+    const Draft *draft = &page->draft;
     NestingConsumer *self = (NestingConsumer *)consumer;
 
     FOR_EACH(filing, draft, filings)

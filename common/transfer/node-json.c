@@ -33,7 +33,6 @@ const char *node_state_name(NodeState state)
 {
     static const char *const names[] = { "pending", "ok", "dead", "blocked", "skipped" };
 
-    state %= FLAG_FILED; /* the lowest of the flags that a draft's state carries */
     return names[(size_t)state < G_N_ELEMENTS(names) ? state : STATE_PENDING];
 }
 
@@ -181,8 +180,10 @@ static void put_history(GString *out, const Draft *draft)
     g_string_append_c(out, ']');
 }
 
-void draft_json_members(GString *out, const Draft *draft)
+void draft_json_members(GString *out, const FlaggedDraft *page)
 {
+    const Draft *draft = &page->draft;
+
     put_identity(out, &draft->node);
     put_open(out, "folders", '[');
     FOR_EACH(filing, draft, filings)
@@ -190,7 +191,7 @@ void draft_json_members(GString *out, const Draft *draft)
     g_string_append_c(out, ']');
     put_details(out, &draft->node);
     for (const FlagName *flag = flag_names; flag->name; flag++)
-        if (draft->node.state & flag->bit)
+        if (page->flags & flag->bit)
             put_bool(out, flag->name, true);
     if (draft->node.kind == NODE_FIND || draft->node.kept)
         put_scores(out, draft);

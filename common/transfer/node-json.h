@@ -1,6 +1,7 @@
 /* A page in JSON, as docs/formats.md lists its fields. */
 #pragma once
 
+#include "common/transfer/draft.h"
 #include "common/transfer/folder-tree.h"
 
 /* Appends one object, and no newline. A find has a `score` even where the list is not `ranked`. */
@@ -8,7 +9,7 @@ void node_json(GString *out, const Node *node, const FolderTree *folders, bool r
 
 /* Append to an open object (json-put.h), to which the caller can add. */
 void node_json_members(GString *out, const Node *node, const FolderTree *folders, bool ranked);
-void draft_json_members(GString *out, const Draft *draft);
+void draft_json_members(GString *out, const FlaggedDraft *page);
 
 /* The saved title, or else the page's own. Never NULL. */
 const char *node_title(const Node *node);

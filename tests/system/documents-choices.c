@@ -193,6 +193,21 @@ TEST(moving_back_restores_the_folders_and_whether_it_was_filed)
     assert_refused(owner, STATUS_NOT_FOUND, Done, doc_move_back, &(MoveBackArgs){ { 1, &before } });
 }
 
+TEST(flags_come_from_their_own_field_alone)
+{
+    Draft drafts[] = { find_of(URL "first", "A", 1), find_of(URL "second", "A", 1) };
+    FlaggedInsertArgs args = { { .drafts = { 2, drafts } }, ARRAY(unsigned, 0, FLAG_HELD) };
+    const Inserted *results = CALL(InsertReply, doc_insert_flagged, &args)->results.results_val;
+    Draft stray = find_of(URL "third", "A", 1);
+
+    assert_int_equal(flags_of(results[0].id), 0);
+    assert_int_equal(flags_of(results[1].id), FLAG_HELD);
+    LEN(&args, flags) = 1;
+    assert_refused(owner, STATUS_INVALID, InsertReply, doc_insert_flagged, &args);
+    stray.node.state = 0xffff;
+    assert_int_equal(flags_of(insert_to_fetch(stray)->id), 0);
+}
+
 TEST(flags_travel_through_export_and_import)
 {
     World *world = *state;
@@ -207,11 +222,12 @@ TEST(flags_travel_through_export_and_import)
     set_rule("loud.test", SITE_EXCLUDED);
     save_page(urls[2], "", "");
     plain.node.hittage = 1;
-    plain.node.state = FLAG_LASTING;
-    assert_int_equal(flags_of(insert_to_fetch(plain)->id), FLAG_LASTING);
+    CALL(InsertReply, doc_insert_flagged,
+         &(FlaggedInsertArgs){ { .drafts = { 1, &plain } }, ARRAY(unsigned, FLAG_LASTING) });
     for (size_t i = 0; i < G_N_ELEMENTS(urls); i++)
         flags[i] = flags_of(CALL(NodeReply, doc_get, &(PageRef){ 0, urls[i] })->node.id);
     assert_true(flags[0] & FLAG_FILED && flags[1] & FLAG_MUTED && flags[2] == FLAG_HELD);
+    assert_int_equal(flags[3], FLAG_LASTING);
     world_run(world, WORDS("export", "--format", "jsonl", path));
 
     world_new_user(world);
@@ -239,6 +255,7 @@ int main(void)
         DOCUMENTS_TEST(a_move_means_the_folder_whose_path_ends_so),
         DOCUMENTS_TEST(a_move_or_an_update_that_fails_leaves_nothing_behind),
         DOCUMENTS_TEST(moving_back_restores_the_folders_and_whether_it_was_filed),
+        DOCUMENTS_TEST(flags_come_from_their_own_field_alone),
         DOCUMENTS_TEST(flags_travel_through_export_and_import),
     };
 

@@ -1,4 +1,5 @@
 /* import, export and convert, as users run them. */
+#include "common/text/html-sax.h"
 #include "tests/support/records.h"
 #include "tests/support/world.h"
 
@@ -216,6 +217,34 @@ static void warcio_reads_our_archive_and_so_do_we(void **state)
     assert_int_equal(web_count(world->web, "http://warc.test/"), 1);
 }
 
+static void a_body_past_the_parsers_limits_costs_only_itself(void **state)
+{
+    World *world = fresh(state);
+    g_autoptr(GString) file = g_string_new(NULL);
+    g_autoptr(GString) crowded = g_string_new(NULL);
+
+    for (int i = 0; i <= HTML_TAGS_MAX; i++)
+        g_string_append(crowded, "<p>a");
+
+    const char *const bodies[] = { "<p>Rye", crowded->str, "<p>Wheat" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++)
+        g_string_append_printf(file,
+                               "WARC/1.1\r\nWARC-Type: resource\r\n"
+                               "WARC-Target-URI: http://a.test/%zu\r\nContent-Type: text/html\r\n"
+                               "Content-Length: %zu\r\n\r\n%s\r\n\r\n",
+                               i, strlen(bodies[i]), bodies[i]);
+
+    g_autofree char *path = world_file(world, "crowded.warc", file->str);
+    g_auto(Run) run = world_try(world, NULL, WORDS("import", path, "--no-fetch"));
+
+    assert_int_equal(run.status, 0);
+    assert_contains(run.err, "the body of http://a.test/1 is skipped: the markup has more than");
+    assert_true(is_listed(world, "http://a.test/1"));
+    assert_says(world, NULL, WORDS("show", "http://a.test/0", "--text"), "Rye");
+    assert_says(world, NULL, WORDS("show", "http://a.test/2", "--text"), "Wheat");
+}
+
 static void a_cut_file_is_named_and_its_start_is_kept(void **state)
 {
     World *world = fresh(state);
@@ -306,6 +335,7 @@ int main(void)
         cmocka_unit_test(fifty_levels_and_many_batches_survive),
         cmocka_unit_test(opml_feeds_become_subscriptions),
         cmocka_unit_test(warcio_reads_our_archive_and_so_do_we),
+        cmocka_unit_test(a_body_past_the_parsers_limits_costs_only_itself),
         cmocka_unit_test(a_cut_file_is_named_and_its_start_is_kept),
         cmocka_unit_test(a_failed_export_leaves_the_earlier_file),
         cmocka_unit_test(browser_profiles_are_found_and_followed),

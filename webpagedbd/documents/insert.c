@@ -1,4 +1,4 @@
-/* DOC_INSERT: a batch is merged in memory with what the space has, and written in one go. */
+/* Inserting: a batch is merged in memory with what the space has, and written in one go. */
 #include "common/base/key.h"
 #include "common/base/utf8.h"
 #include "common/text/url.h"
@@ -16,6 +16,7 @@ typedef struct {
     const Draft *draft;
     Inserted *result;
     Key identity;
+    unsigned flags;
     Entry *entry; /* NULL where it is skipped */
     bool upload;
 } Item;
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     Scope scope;
     const InsertArgs *args;
+    const unsigned *flags; /* of each draft, or NULL */
     bool import;
     Item *items, *end;
     Paths *paths;
@@ -48,8 +50,9 @@ static bool load(Insertion *insertion, InsertReply *reply, GError **error)
     SET(reply, results, g_new0(Inserted, LEN(args, drafts)), LEN(args, drafts));
     insertion->items = insertion->end = g_new(Item, LEN(args, drafts) + 1);
     FOR_EACH(draft, args, drafts) {
-        Item item = { draft, VAL(reply, results) + (draft - VAL(args, drafts)),
-                      url_identity(draft->node.url) };
+        ptrdiff_t i = draft - VAL(args, drafts);
+        Item item = { draft, VAL(reply, results) + i, url_identity(draft->node.url),
+                      insertion->flags ? insertion->flags[i] : 0 };
 
         db_batch_add(keys, db_key(url_key(draft->node.url)), db_key(item.identity));
         *insertion->end++ = item;
@@ -111,8 +114,7 @@ static void choose_fetching(const Insertion *insertion, Item *item)
 
     item->upload =
         LEN(&item->draft->body, bytes) > 0 && !(insertion->import && entry->node.content.snapshot);
-    if (!insertion->args->no_fetch && !(item->draft->node.state & FLAG_HELD) &&
-        entry_is_held(entry))
+    if (!insertion->args->no_fetch && !(item->flags & FLAG_HELD) && entry_is_held(entry))
         entry_want(entry);
     if (insertion->args->no_fetch && item->result->outcome == INSERT_ADDED)
         entry_hold(entry);
@@ -139,7 +141,7 @@ static bool merge(Insertion *insertion, Item *item, GError **error)
         g_hash_table_insert(insertion->by_identity, &item->identity, entry);
     }
     if (item->result->outcome == INSERT_ADDED)
-        entry_begin(entry, &item->draft->node, now);
+        entry_begin(entry, &item->draft->node, item->flags, now);
     item->entry = entry;
     if (!entry_merge(entry, item->draft, insertion->args->mode, now)) {
         item->result->outcome = INSERT_SKIPPED;
@@ -208,9 +210,12 @@ static bool finish(Scope *scope, const Item *item, GError **error)
     return true;
 }
 
-RPC_HANDLER(doc_insert, InsertArgs, InsertReply)
+static bool insert(const Caller *caller, const InsertArgs *args, const unsigned *flags,
+                   InsertReply *reply, GError **error)
 {
-    g_auto(Insertion) insertion = { .args = args, .import = args->mode == INSERT_IMPORT };
+    g_auto(Insertion) insertion = { .args = args,
+                                    .flags = flags,
+                                    .import = args->mode == INSERT_IMPORT };
 
     if (args->mode != INSERT_SAVE && args->mode != INSERT_IMPORT)
         return fail(error, STATUS_INVALID, _("there is no insert mode %d"), args->mode);
@@ -226,4 +231,16 @@ RPC_HANDLER(doc_insert, InsertArgs, InsertReply)
         if (!finish(&insertion.scope, item, error))
             return false;
     return access_commit(&insertion.scope, error);
+}
+
+RPC_HANDLER(doc_insert, InsertArgs, InsertReply)
+{
+    return insert(caller, args, NULL, reply, error);
+}
+
+RPC_HANDLER(doc_insert_flagged, FlaggedInsertArgs, InsertReply)
+{
+    if (LEN(args, flags) != LEN(&args->insert, drafts))
+        return fail(error, STATUS_INVALID, _("each draft needs one value in flags"));
+    return insert(caller, &args->insert, VAL(args, flags), reply, error);
 }

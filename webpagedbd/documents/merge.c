@@ -28,7 +28,7 @@ float score_or_zero(float score)
     return isfinite(score) ? score : 0;
 }
 
-void entry_begin(Entry *entry, const Node *draft, Instant now)
+void entry_begin(Entry *entry, const Node *draft, unsigned flags, Instant now)
 {
     Node *node = &entry->node;
     bool bookmark = draft->kind == NODE_BOOKMARK;
@@ -45,7 +45,7 @@ void entry_begin(Entry *entry, const Node *draft, Instant now)
     node->bookmarked = bookmark ? date_or(draft->bookmarked, node->added, now) : 0;
     node->deleted = draft->deleted || draft->dismissed ? date_or(draft->deleted, now, now) : 0;
     entry->touched = node->kept || node->deleted;
-    entry_take_flags(entry, draft->state);
+    entry_take_flags(entry, flags);
     Reason_clear(&node->reason);
     XDR_COPY(Reason, &node->reason, &draft->reason);
 }

@@ -10,7 +10,7 @@ const char *draft_fault(const Draft *draft);
 bool entry_was_removed(const Entry *entry);
 
 /* Makes a new entry, or a mark, into what the draft describes. */
-void entry_begin(Entry *entry, const Node *draft, Instant now);
+void entry_begin(Entry *entry, const Node *draft, unsigned flags, Instant now);
 /* False where the draft's note found no room; all the rest is merged even so. */
 bool entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now);
 

@@ -84,14 +84,15 @@ static void end_line(Writer *self, const GString *new_folders)
     g_string_append(self->base.text, "}\n");
 }
 
-static bool take_page(Consumer *consumer, Draft *draft, G_GNUC_UNUSED GError **error)
+static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GError **error)
 {
+    const Draft *draft = &page->draft;
     g_autoptr(GString) new_folders = g_string_new(NULL);
 
     FOR_EACH(filing, draft, filings)
         add_new_folders((Writer *)consumer, &filing->path, new_folders);
     put_open(consumer->text, NULL, '{');
-    draft_json_members(consumer->text, draft);
+    draft_json_members(consumer->text, page);
     end_line((Writer *)consumer, new_folders);
     return true;
 }

@@ -273,8 +273,9 @@ static void put_cell(GString *out, const char *text)
     g_string_append_c(out, ',');
 }
 
-static bool take_page(Consumer *consumer, Draft *draft, G_GNUC_UNUSED GError **error)
+static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GError **error)
 {
+    const Draft *draft = &page->draft;
     const Node *node = &draft->node;
     g_autoptr(GString) folders = g_string_new(NULL);
     g_autofree char *tags = node_tags_text(node);

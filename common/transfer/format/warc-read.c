@@ -12,7 +12,7 @@ enum { HEADER_MAX = 1 << 20 };
 typedef struct {
     Input *input;
     Linker *linker;
-    Draft described; /* by a metadata record of ours, which comes before the body */
+    FlaggedDraft described; /* by a metadata record of ours, which comes before the body */
     unsigned records;
 } Reader;
 
@@ -130,8 +130,8 @@ static char *target_of(const char *header)
 
 static void supply_described(Reader *reader)
 {
-    if (reader->described.node.url)
-        linker_page(reader->linker, &reader->described);
+    if (reader->described.draft.node.url)
+        linker_flagged_page(reader->linker, &reader->described);
 }
 
 /* Names it by its target, or else by its place. */
@@ -153,7 +153,7 @@ static void read_capture(Reader *reader, Record *record)
     g_autofree char *http = http_size ? g_strndup(record->block->str, http_size) : NULL;
     g_autofree char *type = field(http ? http : header, "Content-Type");
     g_autofree char *url = target_of(header), *date = field(header, "WARC-Date");
-    Draft *draft = &reader->described;
+    Draft *draft = &reader->described.draft;
     g_autofree char *described = draft->node.url ? url_resolve(NULL, draft->node.url) : NULL;
     const char *why = why_no_page(url, http, type);
 

@@ -95,13 +95,14 @@ static void put_response(Writer *self, const char *target, const Body *body)
 }
 
 /* Replay tools serve any record that has the page's URI, so the JSON has another. */
-static bool take_page(Consumer *consumer, Draft *draft, G_GNUC_UNUSED GError **error)
+static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GError **error)
 {
+    const Draft *draft = &page->draft;
     g_autofree char *target = url_resolve(NULL, draft->node.url);
     g_autofree char *subject = g_strconcat(WARC_JSON_URI, target, NULL);
     g_autoptr(GString) json = g_string_new("{");
 
-    draft_json_members(json, draft);
+    draft_json_members(json, page);
     put_record((Writer *)consumer, &(Record){ "metadata", subject, "application/json",
                                               draft->body.fetched, g_string_append(json, "}\n") });
     if (target && LEN(&draft->body, bytes))
