@@ -118,6 +118,15 @@ TEST(an_import_keeps_each_note_once)
     assert_string_equal(page(id)->note, "mine");
 }
 
+TEST(notes_whose_words_are_parted_differently_are_both_kept)
+{
+    Id id = insert_one(INSERT_IMPORT, noted("11/2 cups"))->id;
+
+    insert_one(INSERT_IMPORT, noted("1 1/2 cups"));
+    insert_one(INSERT_IMPORT, noted("1  1/2\tcups "));
+    assert_string_equal(page(id)->note, "11/2 cups\n\n1 1/2 cups");
+}
+
 TEST(a_url_with_a_secret_is_blocked_until_it_is_asked_for)
 {
     World *world = *state;
@@ -251,6 +260,7 @@ int main(void)
         DOCUMENTS_TEST(unmuting_restores_only_what_the_muting_took),
         DOCUMENTS_TEST(an_edit_that_changes_no_value_still_binds_imports),
         DOCUMENTS_TEST(an_import_keeps_each_note_once),
+        DOCUMENTS_TEST(notes_whose_words_are_parted_differently_are_both_kept),
         DOCUMENTS_TEST(a_url_with_a_secret_is_blocked_until_it_is_asked_for),
         DOCUMENTS_TEST(a_move_means_the_folder_whose_path_ends_so),
         DOCUMENTS_TEST(a_move_or_an_update_that_fails_leaves_nothing_behind),

@@ -3,17 +3,19 @@
 #include "common/base/utf8.h"
 #include "webpagedbd/store/entry.h"
 
-/* Without white space, but for one `mark` before, between and after its lines. */
-static char *squeeze(const char *text, const char *mark)
+/* With one space between the words of a line, and one `mark` around and between its lines. */
+static char *squeeze(const char *text, char mark)
 {
-    GString *out = g_string_new(mark);
+    GString *out = g_string_append_c(g_string_new(NULL), mark);
     size_t line_start = out->len;
 
     for (const char *at = text;; at++) {
         if (*at && !g_ascii_isspace(*at)) {
+            if (out->len > line_start && g_ascii_isspace(at[-1]))
+                g_string_append_c(out, ' ');
             g_string_append_c(out, *at);
         } else if ((!*at || *at == '\n' || *at == '\r') && out->len > line_start) {
-            line_start = g_string_append(out, mark)->len;
+            line_start = g_string_append_c(out, mark)->len;
         }
         if (!*at)
             return g_string_free(out, FALSE);
@@ -22,16 +24,16 @@ static char *squeeze(const char *text, const char *mark)
 
 static bool holds_lines(const char *whole, const char *part)
 {
-    g_autofree char *all_lines = squeeze(whole, "\n");
-    g_autofree char *some_lines = squeeze(part, "\n");
+    g_autofree char *all_lines = squeeze(whole, '\n');
+    g_autofree char *some_lines = squeeze(part, '\n');
 
     return strstr(all_lines, some_lines) != NULL;
 }
 
 static bool reads_alike(const char *first, const char *second)
 {
-    g_autofree char *a = squeeze(first, "");
-    g_autofree char *b = squeeze(second, "");
+    g_autofree char *a = squeeze(first, ' ');
+    g_autofree char *b = squeeze(second, ' ');
 
     return g_str_equal(a, b);
 }

@@ -4,5 +4,6 @@
 #include <stdbool.h>
 
 /* Adds `offered` to *note, which may be NULL, unless that has its lines already. Files differ in
- * their white space, so that does not count. False where the two would pass NOTE_MAX. */
+ * the kind and amount of white space, so these do not count. False where the two would pass
+ * NOTE_MAX. */
 bool note_add(char **note, const char *offered);
