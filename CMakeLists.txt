@@ -17,7 +17,7 @@ include(cmake/targets.cmake)
 add_subdirectory(proto)
 
 # The layers, lowest first: each may use only those before it.
-foreach(layer base rpc daemon pg text fingerprint transfer)
+foreach(layer base rpc daemon pg url html words page extract feed fingerprint library transfer)
   add_subdirectory(common/${layer})
 endforeach()
 

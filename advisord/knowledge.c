@@ -1,7 +1,7 @@
 #include "advisord/knowledge.h"
 
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 /* Bounds on a round's memory and time. The fetched pages grow with the limit on links. */
 enum { LIKED_MAX = 10000, FETCHED_MIN = 5000, LINKS_PER_PAGE = 200 };

@@ -1,7 +1,7 @@
 #include "advisord/leads.h"
 
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 /* Fetches that are allowed at first, and again for each useful one. */
 enum { SECTION_TRIES = 12, DOUBTFUL_SECTION_TRIES = 2, DETOUR_TRIES = 5, FETCHES_PER_DETOUR = 15 };

@@ -3,7 +3,7 @@
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
 #include "common/daemon/peers.h"
-#include "common/text/page.h"
+#include "common/page/packed.h"
 
 enum { PAGES_AT_ONCE = 200, ITEMS_MAX = 50000 };
 

@@ -1,7 +1,7 @@
 #include "advisord/sheet.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 /* Telling words on each side of an anchor, within its block, and the bytes that may hold them. */
 static const unsigned CONTEXT_WORDS = 6;

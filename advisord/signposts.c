@@ -1,7 +1,7 @@
 #include "advisord/signposts.h"
 
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 enum { SEGMENTS_MAX = 24, SEGMENT_REPEATS_MAX = 2, PARAMETERS_MAX = 16, WORD_MAX = 30 };
 

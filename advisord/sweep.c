@@ -4,8 +4,8 @@
 #include "advisord/traps.h"
 #include "common/base/key.h"
 #include "common/base/utf8.h"
-#include "common/text/page.h"
-#include "common/text/url.h"
+#include "common/page/packed.h"
+#include "common/url/url.h"
 
 typedef struct {
     Key key;

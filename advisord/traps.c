@@ -2,7 +2,7 @@
 
 #include "advisord/signposts.h"
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 enum {
     DULL_PAGES = 20, /* that a pattern may bring for nothing */

@@ -5,10 +5,10 @@
  * A page mixes sentences of one real page and of some that it links to, so it has a subject. Its
  * length varies around WORDS. The rarest words are respelt, so the vocabulary keeps growing.
  */
-#include "common/text/page.h"
-#include "common/text/url.h"
-#include "common/text/words.h"
-#include "webpagedbd/index/vocabulary.h"
+#include "common/extract/page.h"
+#include "common/url/url.h"
+#include "common/words/words.h"
+#include "webpagedbd/index/core/vocabulary.h"
 
 #include <ftw.h>
 #include <math.h>

@@ -5,8 +5,8 @@
  */
 #include "advisord/round.h"
 #include "common/base/key.h"
-#include "common/text/page.h"
-#include "common/text/url.h"
+#include "common/extract/page.h"
+#include "common/url/url.h"
 
 #include <stdio.h>
 

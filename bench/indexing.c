@@ -3,8 +3,8 @@
  * that takes; then holds DOC_SIMILAR's top ten against a comparison with every page.
  */
 #include "bench/home.h"
-#include "webpagedbd/index/profile.h"
-#include "webpagedbd/index/replica.h"
+#include "webpagedbd/index/core/replica.h"
+#include "webpagedbd/index/similar/profile.h"
 #include "webpagedbd/store/spaces.h"
 
 #include <time.h>

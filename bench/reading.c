@@ -1,5 +1,5 @@
 /* bench-reading FOLDER: the CPU time that reading and packing take, for each HTML file below it. */
-#include "common/text/page.h"
+#include "common/extract/page.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
  * words by Zipf's law, of which a share belongs to the folder.
  */
 #include "advisord/round.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 #include <math.h>
 #include <stdio.h>

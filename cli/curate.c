@@ -2,8 +2,8 @@
 #include "cli/listing.h"
 #include "cli/output.h"
 #include "common/base/utf8.h"
-#include "common/text/url.h"
-#include "common/transfer/folder-name.h"
+#include "common/library/folder-name.h"
+#include "common/url/url.h"
 
 static struct {
     char *title, *note, *url, *tags, *from, *seconds;

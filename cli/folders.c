@@ -2,9 +2,9 @@
 #include "cli/listing.h"
 #include "cli/output.h"
 #include "common/base/utf8.h"
-#include "common/text/alphabet.h"
-#include "common/text/url.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
+#include "common/url/url.h"
+#include "common/words/alphabet.h"
 
 enum { SUGGESTIONS = 3 };
 

@@ -2,10 +2,10 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "common/base/clock.h"
-#include "common/text/feed.h"
-#include "common/text/page.h"
-#include "common/text/sitemap.h"
-#include "common/text/url.h"
+#include "common/extract/page.h"
+#include "common/extract/sitemap.h"
+#include "common/feed/feed.h"
+#include "common/url/url.h"
 
 #include <stdio.h>
 

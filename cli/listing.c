@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "common/base/clock.h"
 #include "common/base/utf8.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
 
 #define INDENT "        "
 

@@ -1,7 +1,7 @@
 #include "cli/lookup.h"
 
 #include "common/base/clock.h"
-#include "common/transfer/folder-name.h"
+#include "common/library/folder-name.h"
 
 static FolderTree *known_folders;
 

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "common/daemon/peers.h"
-#include "common/transfer/library.h"
+#include "common/library/library.h"
 
 #include <jansson.h>
 

@@ -2,8 +2,8 @@
 #include "cli/listing.h"
 #include "cli/output.h"
 #include "common/base/utf8.h"
-#include "common/text/diff.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
+#include "common/words/diff.h"
 
 static struct {
     char *revision, *last, *trim, *from, *to;

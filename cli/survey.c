@@ -2,7 +2,7 @@
 #include "cli/listing.h"
 #include "cli/output.h"
 #include "common/base/utf8.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
 
 enum { USUAL_ROWS = 20, MAP_ROWS = 500 };
 

@@ -28,4 +28,11 @@ foreach(struct ${structs})
   string(REPLACE "\nstruct " "" type ${struct})
   string(APPEND owned "XDR_OWNED(${type})\n")
 endforeach()
+
+# SQL_NAME is the value of the constant or enumerator NAME as a string, for use in statements.
+string(REGEX MATCHALL "\n(const| +) [A-Z][A-Z_]+ = [0-9]+" constants "${text}")
+foreach(constant ${constants})
+  string(REGEX REPLACE ".* ([A-Z_]+) = ([0-9]+)" "#define SQL_\\1 \"\\2\"\n" definition "${constant}")
+  string(APPEND owned "${definition}")
+endforeach()
 file(WRITE ${name}-owned.h "${owned}")

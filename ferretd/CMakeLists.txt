@@ -1,1 +1,1 @@
-fossick_daemon(ferretd fingerprint lib::curl lib::ssl)
+fossick_daemon(ferretd feed fingerprint lib::curl lib::ssl)

@@ -1,8 +1,8 @@
 #include "ferretd/identity.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url-parse.h"
-#include "common/text/url.h"
+#include "common/url/parse.h"
+#include "common/url/url.h"
 #include "ferretd/robots.h"
 #include "ferretd/route.h"
 

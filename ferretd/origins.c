@@ -3,8 +3,8 @@
 #include "common/base/clock.h"
 #include "common/base/error.h"
 #include "common/base/key.h"
-#include "common/text/stand-in.h"
-#include "common/text/url.h"
+#include "common/page/stand-in.h"
+#include "common/url/url.h"
 
 /* Both as RFC 9309 advises. */
 #define FILE_LIFETIME DAY

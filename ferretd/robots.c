@@ -1,8 +1,8 @@
 #include "ferretd/robots.h"
 
 #include "common/base/clock.h"
-#include "common/text/url-parse.h"
-#include "common/text/url.h"
+#include "common/url/parse.h"
+#include "common/url/url.h"
 
 enum { SITEMAPS_MAX = 16 };
 

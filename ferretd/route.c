@@ -2,8 +2,8 @@
 #include "ferretd/route.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url-parse.h"
-#include "common/text/url.h"
+#include "common/url/parse.h"
+#include "common/url/url.h"
 
 #include <arpa/inet.h>
 

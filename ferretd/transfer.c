@@ -3,8 +3,8 @@
 #include "common/base/clock.h"
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
-#include "common/text/content-encoding.h"
-#include "common/text/page.h"
+#include "common/extract/page.h"
+#include "common/html/content-encoding.h"
 #include "proto/crawl-owned.h"
 
 #include <openssl/ssl.h>

@@ -1,6 +1,6 @@
 #include "filterd/sieve.h"
 
-#include "common/text/page.h"
+#include "common/page/packed.h"
 
 static bool repeats(const PageFacts *facts, const GPtrArray *passed)
 {

@@ -66,7 +66,7 @@ struct PageFacts {
 struct Page {
     PageFacts facts;
     string text<PAGE_PART_MAX>;  /* the main text, a line for each block */
-    opaque words<PAGE_PART_MAX>; /* counts per context; common/text/words.h reads them */
+    opaque words<PAGE_PART_MAX>; /* counts per context; common/words/words.h reads them */
     Links links;
     Url refresh; /* where an otherwise empty page sends the browser; not stored */
 };

@@ -1,8 +1,8 @@
 #include "webd/cards.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
+#include "common/url/url.h"
 #include "webd/layout.h"
 
 enum { EXCERPT_MAX = 280, SHOWN_TITLE_MAX = 300 };

@@ -1,7 +1,7 @@
 #include "webd/guard.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 enum { TOKEN_DIGITS = 40 };
 

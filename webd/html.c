@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 static _Thread_local GSList *pool;
 

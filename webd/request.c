@@ -2,8 +2,8 @@
 
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
-#include "common/text/url.h"
-#include "common/transfer/json-put.h"
+#include "common/library/json-put.h"
+#include "common/url/url.h"
 #include "webd/guard.h"
 #include "webd/server.h"
 

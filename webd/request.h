@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/daemon/peers.h"
-#include "common/transfer/library.h"
+#include "common/library/library.h"
 #include "webd/html.h"
 #include "webd/language.h"
 

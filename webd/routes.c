@@ -1,7 +1,7 @@
 #include "webd/routes.h"
 
 #include "common/base/settings.h"
-#include "common/transfer/json-put.h"
+#include "common/library/json-put.h"
 #include "webd/api/api.h"
 #include "webd/guard.h"
 #include "webd/layout.h"

@@ -5,7 +5,7 @@
 #include "common/base/utf8.h"
 #include "common/daemon/http-server.h"
 #include "common/daemon/process.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webd/body.h"
 #include "webd/routes.h"
 

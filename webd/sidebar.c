@@ -1,6 +1,6 @@
 #include "webd/sidebar.h"
 
-#include "common/text/alphabet.h"
+#include "common/words/alphabet.h"
 #include "webd/layout.h"
 
 /* A larger tree shows only the way to the chosen folder. */

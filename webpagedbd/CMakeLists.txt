@@ -1,5 +1,1 @@
-fossick_daemon(webpagedbd pg fingerprint transfer lib::sodium)
-
-# Only the dispatchers name the handlers, and they come later in the link.
-target_link_options(webpagedbd PRIVATE
-  -Wl,--whole-archive $<TARGET_FILE:webpagedbd_core> -Wl,--no-whole-archive)
+fossick_daemon(webpagedbd pg extract fingerprint library lib::sodium)

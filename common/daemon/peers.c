@@ -155,6 +155,17 @@ RpcClient *peer_keeper(void)
     return own_client(&slot, KEEPERD, KEEPER_PROGRAM);
 }
 
+RpcClient *peer_worker(Service service, uint32_t program)
+{
+    static GPrivate slots[SERVICE_COUNT] = {
+        [FERRETD] = G_PRIVATE_INIT(free_client),
+        [FILTERD] = G_PRIVATE_INIT(free_client),
+        [ADVISORD] = G_PRIVATE_INIT(free_client),
+    };
+
+    return own_client(&slots[service], service, program);
+}
+
 RpcClient *peer_documents_of(Id space)
 {
     g_autofree char *credential = g_strdup_printf("space:%u", space);

@@ -1,1 +1,1 @@
-fossick_library(fingerprint text)
+fossick_library(fingerprint words page)

@@ -1,7 +1,7 @@
 /* A page as the models see it: its strongest words, without those that say nothing. */
 #pragma once
 
-#include "common/text/words.h"
+#include "common/words/words.h"
 
 typedef struct {
     uint32_t id;

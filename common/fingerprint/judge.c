@@ -4,7 +4,7 @@
 #include "common/base/utf8.h"
 #include "common/fingerprint/features.h"
 #include "common/fingerprint/model.h"
-#include "common/text/page.h"
+#include "common/page/packed.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "common/transfer/browser-tree.h"
 
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
 
 struct BrowserTree {
     GArray *items;

@@ -1,8 +1,8 @@
 /* Stores records in a space, in batches. */
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/library/draft.h"
 #include "common/transfer/database.h"
-#include "common/transfer/draft.h"
+#include "common/url/url.h"
 
 /* With one more draft of the largest size, a batch still fits in a call. */
 enum { BATCH_BYTES = 4 << 20 };

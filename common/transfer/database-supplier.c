@@ -1,8 +1,8 @@
 /* Reads a space, and asks only for what the consumer can hold. */
+#include "common/library/draft.h"
+#include "common/library/library.h"
+#include "common/library/node-json.h"
 #include "common/transfer/database.h"
-#include "common/transfer/draft.h"
-#include "common/transfer/library.h"
-#include "common/transfer/node-json.h"
 
 typedef struct {
     Supplier base;

@@ -1,6 +1,6 @@
 #include "common/transfer/input.h"
 
-#include "common/text/charset.h"
+#include "common/html/charset.h"
 #include "common/transfer/gunzip.h"
 
 #include <fcntl.h>

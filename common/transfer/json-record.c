@@ -1,8 +1,8 @@
 #include "common/transfer/json-record.h"
 
-#include "common/transfer/draft.h"
-#include "common/transfer/folder-tree.h"
-#include "common/transfer/node-json.h"
+#include "common/library/draft.h"
+#include "common/library/folder-tree.h"
+#include "common/library/node-json.h"
 
 static bool member_truth(const json_t *object, const char *key)
 {

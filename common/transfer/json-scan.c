@@ -1,6 +1,6 @@
 #include "common/transfer/json-scan.h"
 
-#include "common/text/json-mend.h"
+#include "common/html/json-mend.h"
 
 enum { SCAN_DEPTH_MAX = 2000 };
 

@@ -1,8 +1,8 @@
 #include "common/transfer/linker.h"
 
-#include "common/text/url.h"
+#include "common/library/draft.h"
 #include "common/transfer/date.h"
-#include "common/transfer/draft.h"
+#include "common/url/url.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/utf8.h"
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
 #include "common/transfer/transfer.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "common/transfer/markup.h"
 
 #include "common/base/key.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
 
 typedef struct {
     Input *input;

@@ -1,7 +1,7 @@
 /* What HTML bookmark files and OPML share. */
 #pragma once
 
-#include "common/text/html-sax.h"
+#include "common/html/sax.h"
 #include "common/transfer/linker.h"
 
 /* The parser closes whatever is open at the end, which would hide a cut. So an element of this

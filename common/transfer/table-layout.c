@@ -1,6 +1,6 @@
 #include "common/transfer/table-layout.h"
 
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 enum { CELLS_MAX = 1000, LINES_SEARCHED = 100, NO_DELIMITER = 0x1f };
 

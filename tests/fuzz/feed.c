@@ -1,4 +1,4 @@
-#include "common/text/feed.h"
+#include "common/feed/feed.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

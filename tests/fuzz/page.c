@@ -1,4 +1,4 @@
-#include "common/text/page.h"
+#include "common/extract/page.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

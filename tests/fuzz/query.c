@@ -1,7 +1,7 @@
 /* The input is a query, a NUL, and a text to make a snippet of. */
 #include "common/base/utf8.h"
 #include "tests/fuzz/fuzz.h"
-#include "webpagedbd/index/passage.h"
+#include "webpagedbd/index/search/passage.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,5 @@
-#include "common/text/sitemap.h"
-#include "common/text/url.h"
+#include "common/extract/sitemap.h"
+#include "common/url/url.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* The input is a base, a NUL, and a reference. */
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* What webd does with text from outside: headers, messages, markup and differences. */
-#include "common/text/diff.h"
+#include "common/words/diff.h"
 #include "tests/fuzz/fuzz.h"
 #include "webd/guard.h"
 #include "webd/html.h"

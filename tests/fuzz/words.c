@@ -1,4 +1,4 @@
-#include "common/text/words.h"
+#include "common/words/words.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

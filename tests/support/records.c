@@ -1,8 +1,8 @@
 #include "tests/support/records.h"
 
 #include "common/base/clock.h"
-#include "common/transfer/folder-tree.h"
-#include "common/transfer/json-put.h"
+#include "common/library/folder-tree.h"
+#include "common/library/json-put.h"
 #include "common/transfer/linker.h"
 
 static void describe_path(GString *out, const FolderPath *path)

@@ -2,8 +2,8 @@
 
 #include "common/base/compress.h"
 #include "common/base/key.h"
-#include "common/text/page.h"
-#include "common/text/url.h"
+#include "common/extract/page.h"
+#include "common/url/url.h"
 #include "proto/crawl-owned.h"
 #include "proto/keeper-owned.h"
 #include "tests/support/world.h"

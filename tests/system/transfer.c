@@ -1,5 +1,5 @@
 /* import, export and convert, as users run them. */
-#include "common/text/html-sax.h"
+#include "common/html/sax.h"
 #include "tests/support/records.h"
 #include "tests/support/world.h"
 

@@ -1,5 +1,5 @@
 #include "common/base/utf8.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
 #include "webd/api/api.h"
 #include "webd/cards.h"
 

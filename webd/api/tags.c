@@ -1,7 +1,7 @@
 /* A tag is only a word on some pages: its id comes from its name, and its date from the user. */
 #include "common/base/key.h"
 #include "common/base/utf8.h"
-#include "common/text/tag.h"
+#include "common/words/tag.h"
 #include "webd/api/api.h"
 
 static Id tag_id(const char *name)

@@ -1,5 +1,5 @@
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webd/api/api.h"
 #include "webd/layout.h"
 

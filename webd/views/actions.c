@@ -1,7 +1,7 @@
 /* POST /act: does `do` to the pages in the `id` fields, and tells how to undo it. */
 #include "common/base/utf8.h"
-#include "common/text/url.h"
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
+#include "common/url/url.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"

@@ -1,7 +1,7 @@
 /* An archived body, served so that it can do nothing. */
 #include "common/base/utf8.h"
-#include "common/text/charset.h"
-#include "common/text/url.h"
+#include "common/html/charset.h"
+#include "common/url/url.h"
 #include "webd/views/views.h"
 
 /* The sandbox gives it an origin of its own, and stops scripts, forms and refreshes. */

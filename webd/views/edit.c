@@ -1,9 +1,9 @@
 /* The forms that save a new page and edit a stored one. */
 #include "common/base/utf8.h"
-#include "common/text/url.h"
-#include "common/transfer/draft.h"
-#include "common/transfer/folder-name.h"
-#include "common/transfer/node-json.h"
+#include "common/library/draft.h"
+#include "common/library/folder-name.h"
+#include "common/library/node-json.h"
+#include "common/url/url.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/form.h"

@@ -1,6 +1,6 @@
 #include "common/base/clock.h"
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/sidebar.h"

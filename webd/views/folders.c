@@ -1,5 +1,5 @@
 #include "common/base/utf8.h"
-#include "common/transfer/folder-name.h"
+#include "common/library/folder-name.h"
 #include "webd/layout.h"
 #include "webd/views/form.h"
 #include "webd/views/views.h"

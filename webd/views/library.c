@@ -1,5 +1,5 @@
 #include "common/base/utf8.h"
-#include "common/text/alphabet.h"
+#include "common/words/alphabet.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/sidebar.h"

@@ -1,5 +1,5 @@
 /* The map is drawn by assets/map.js, which asks for the points of the part that it shows. */
-#include "common/transfer/json-put.h"
+#include "common/library/json-put.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"

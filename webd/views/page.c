@@ -1,7 +1,7 @@
 /* One page: the frame that its tabs share, the reader, the copy and similar pages. */
 #include "common/base/clock.h"
 #include "common/base/utf8.h"
-#include "common/transfer/node-json.h"
+#include "common/library/node-json.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"

@@ -1,4 +1,4 @@
-#include "common/text/diff.h"
+#include "common/words/diff.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"
 

@@ -3,7 +3,7 @@
 #include "common/base/settings.h"
 #include "common/daemon/lease.h"
 #include "common/daemon/worker.h"
-#include "common/text/page.h"
+#include "common/page/packed.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/polls.h"

@@ -2,7 +2,7 @@
 
 #include "common/base/key.h"
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/nodes.h"

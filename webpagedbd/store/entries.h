@@ -1,7 +1,7 @@
 /* The one way in which users' edits reach the entries. All run in a Scope that holds its space. */
 #pragma once
 
-#include "webpagedbd/store/entry.h"
+#include "webpagedbd/policy/entry.h"
 
 /* An empty array that owns its Entry elements. */
 GPtrArray *entries_new(void);

@@ -2,7 +2,7 @@
 
 #include "common/base/key.h"
 #include "common/base/settings.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/links.h"
 #include "webpagedbd/store/crawl/polls.h"

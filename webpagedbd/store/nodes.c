@@ -1,7 +1,7 @@
 #include "webpagedbd/store/nodes.h"
 
 #include "common/base/utf8.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 
 enum {
     REPLY_BYTES = 24 << 20,

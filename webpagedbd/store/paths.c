@@ -1,7 +1,7 @@
 #include "webpagedbd/store/paths.h"
 
 #include "common/base/key.h"
-#include "webpagedbd/store/dates.h"
+#include "webpagedbd/policy/dates.h"
 
 /* So that the whole tree fits one reply. */
 enum { TREE_BYTES = 24 << 20, CLUSTER_BYTES = 40 };

@@ -3,7 +3,7 @@
 #include "common/base/compress.h"
 #include "common/base/key.h"
 #include "common/base/utf8.h"
-#include "common/text/page.h"
+#include "common/extract/page.h"
 
 /* The advisory lock's number spells "archive". */
 #define ARCHIVE_LOCK "x'61726368697665'::bigint"

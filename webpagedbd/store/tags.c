@@ -1,8 +1,8 @@
 #include "webpagedbd/store/tags.h"
 
 #include "common/base/key.h"
-#include "common/text/tag.h"
-#include "webpagedbd/store/entry.h"
+#include "common/words/tag.h"
+#include "webpagedbd/policy/entry.h"
 
 /* A row for each tag that is asked, in their order. */
 static Rows *query_spellings(const Scope *scope, DbValue tags, GError **error)

@@ -1,9 +1,9 @@
 #include "webpagedbd/store/versions.h"
 
 #include "common/base/key.h"
-#include "common/text/diff.h"
-#include "common/text/page.h"
-#include "webpagedbd/store/entry.h"
+#include "common/page/packed.h"
+#include "common/words/diff.h"
+#include "webpagedbd/policy/entry.h"
 #include "webpagedbd/store/nodes.h"
 #include "webpagedbd/store/snapshots.h"
 

@@ -20,7 +20,7 @@ SET change = greatest(change + 1, (extract(epoch FROM clock_timestamp()) * 10000
 
 DROP INDEX entries_by_title;
 
--- The bits of `edited` are those of webpagedbd/store/entry.h: 1 << 21 is EDITED_HELD, and 4 is
+-- The bits of `edited` are those of webpagedbd/policy/entry.h: 1 << 21 is EDITED_HELD, and 4 is
 -- EDIT_NOTE. An import adds to a note unless the user wrote it, as they may have any of these.
 UPDATE entries SET edited = edited | ((state = 4 AND problem = 'stored without fetching')::int << 21)
     | (4 * (note <> '')::int)
@@ -34,7 +34,7 @@ UPDATE entries e SET state = 3, change = (SELECT change FROM spaces WHERE id = e
 WHERE state = 4 AND problem IN ('its address holds a password or token',
     'opening it would do something, such as log out, unsubscribe or delete');
 
--- Equal for all spellings of a tag, as tag_key in common/text/tag.h is. The two letters are where
+-- Equal for all spellings of a tag, as tag_key in common/words/tag.h is. The two letters are where
 -- case folding goes further than lower case.
 CREATE FUNCTION tag_key(tag text) RETURNS text LANGUAGE sql IMMUTABLE
     RETURN CASE WHEN octet_length(tag) = length(tag) THEN lower(tag COLLATE "C")

@@ -3,10 +3,10 @@
  * page in it, so that nearly every line is a page, as tools for tables expect.
  */
 #include "common/base/key.h"
+#include "common/library/json-put.h"
+#include "common/library/node-json.h"
 #include "common/transfer/formats.h"
-#include "common/transfer/json-put.h"
 #include "common/transfer/json-record.h"
-#include "common/transfer/node-json.h"
 
 bool json_lines_read(Input *input, Linker *linker, GError **error)
 {

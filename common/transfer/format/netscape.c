@@ -1,6 +1,6 @@
 /* The HTML that browsers and services exchange; also Pocket's, and any page of links. */
 #include "common/base/clock.h"
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/markup.h"
 

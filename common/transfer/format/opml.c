@@ -1,10 +1,10 @@
 /* OPML: an outline with `xmlUrl` is a feed, one with `url` a bookmark, and any other a folder. */
 #include "common/base/clock.h"
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
+#include "common/library/library.h"
+#include "common/library/node-json.h"
 #include "common/transfer/formats.h"
-#include "common/transfer/library.h"
 #include "common/transfer/markup.h"
-#include "common/transfer/node-json.h"
 
 typedef struct {
     Linker *linker;

@@ -1,4 +1,4 @@
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/json-record.h"
 

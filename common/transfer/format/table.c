@@ -1,9 +1,9 @@
 /* CSV: that of Pocket, Raindrop and Instapaper, a spreadsheet's, and ours. */
 #include "common/base/clock.h"
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
+#include "common/library/node-json.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/json-scan.h"
-#include "common/transfer/node-json.h"
 #include "common/transfer/table-layout.h"
 
 /* A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first. */

@@ -1,5 +1,5 @@
 /* A link on each line, alone or with its title, as people type them and tab managers save them. */
-#include "common/transfer/draft.h"
+#include "common/library/draft.h"
 #include "common/transfer/formats.h"
 
 static bool is_remark(const char *line)

@@ -1,8 +1,8 @@
 /* WARC 1.0 and 1.1: each archived page becomes a bookmark with its body. */
-#include "common/text/content-encoding.h"
-#include "common/text/url.h"
+#include "common/html/content-encoding.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/json-record.h"
+#include "common/url/url.h"
 
 enum { HEADER_MAX = 1 << 20 };
 

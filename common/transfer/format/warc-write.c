@@ -3,9 +3,9 @@
  * with its JSON and then, where it is archived, a response.
  */
 #include "common/base/clock.h"
-#include "common/text/url.h"
+#include "common/library/node-json.h"
 #include "common/transfer/formats.h"
-#include "common/transfer/node-json.h"
+#include "common/url/url.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -3,8 +3,8 @@
 
 #include "advisord/round.h"
 #include "common/base/clock.h"
-#include "common/text/page.h"
-#include "common/text/url.h"
+#include "common/extract/page.h"
+#include "common/url/url.h"
 #include "tests/support/essays.h"
 #include "tests/support/test.h"
 

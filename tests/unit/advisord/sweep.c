@@ -2,8 +2,8 @@
 
 #include "advisord/sweep.h"
 
-#include "common/text/page.h"
-#include "common/text/url.h"
+#include "common/extract/page.h"
+#include "common/url/url.h"
 #include "tests/support/essays.h"
 #include "tests/support/test.h"
 

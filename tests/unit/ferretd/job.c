@@ -4,7 +4,7 @@
 #include "common/base/clock.h"
 #include "common/base/compress.h"
 #include "common/base/settings.h"
-#include "common/text/page.h"
+#include "common/extract/page.h"
 #include "ferretd/request.h"
 #include "tests/support/test.h"
 #include "tests/support/web.h"

@@ -2,7 +2,7 @@
 #include "ferretd/site.h"
 
 #include "common/base/settings.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "tests/support/test.h"
 
 static int64_t now;

@@ -1,7 +1,7 @@
 #include "filterd/sieve.h"
 
+#include "common/extract/page.h"
 #include "common/fingerprint/model.h"
-#include "common/text/page.h"
 #include "tests/support/essays.h"
 #include "tests/support/test.h"
 

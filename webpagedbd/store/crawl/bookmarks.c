@@ -1,8 +1,8 @@
 #include "webpagedbd/store/crawl/bookmarks.h"
 
 #include "common/base/key.h"
-#include "common/text/stand-in.h"
-#include "webpagedbd/store/entry.h"
+#include "common/page/stand-in.h"
+#include "webpagedbd/policy/entry.h"
 #include "webpagedbd/store/versions.h"
 
 /* A copy that the user uploaded stays until they ask for a new one. */

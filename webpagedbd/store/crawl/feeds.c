@@ -1,6 +1,6 @@
 #include "webpagedbd/store/crawl/feeds.h"
 
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webpagedbd/store/clusters.h"
 
 static const char subscribe_sql[] =

@@ -1,7 +1,7 @@
 #include "webpagedbd/store/crawl/finds.h"
 
 #include "common/base/key.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/snapshots.h"
 

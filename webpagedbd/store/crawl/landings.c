@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/key.h"
 #include "common/base/settings.h"
-#include "common/text/url.h"
+#include "common/url/url.h"
 #include "webpagedbd/store/frontier.h"
 
 /* Two sites may well have moved to one address. */

@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/settings.h"
-#include "webpagedbd/crawl/items.h"
+#include "webpagedbd/policy/items.h"
 #include "webpagedbd/store/crawl/feeds.h"
 #include "webpagedbd/store/crawl/sites.h"
 

@@ -1,7 +1,7 @@
 #include "webpagedbd/store/crawl/stand-ins.h"
 
 #include "common/base/key.h"
-#include "common/text/stand-in.h"
+#include "common/page/stand-in.h"
 #include "webpagedbd/store/crawl/bookmarks.h"
 #include "webpagedbd/store/crawl/landings.h"
 #include "webpagedbd/store/snapshots.h"

@@ -1,4 +1,4 @@
-/* Applies common/text/stand-in.h to a batch of results, before their links are settled. */
+/* Applies common/page/stand-in.h to a batch of results, before their links are settled. */
 #pragma once
 
 #include "webpagedbd/store/crawl/links.h"

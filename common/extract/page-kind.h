@@ -1,0 +1,18 @@
+/* Telling a page worth reading from the many that only stand in its way. */
+#pragma once
+
+#include "common/extract/page-gate.h"
+#include "proto/page-owned.h"
+
+typedef struct {
+    const char *url, *title, *headline; /* each may be empty */
+    const char *text;                   /* the main text */
+    const char *all_text;               /* with menus and what is hidden */
+    const char *markup;
+    const char *notice;         /* as page_notice gives it */
+    bool is_index, is_excerpts; /* as MainText has them */
+    bool asks_password;
+    Asking asking;
+} PageSigns;
+
+PageKind page_kind_of(const PageSigns *signs);

@@ -1,0 +1,152 @@
+#include "common/extract/page.h"
+
+#include "common/base/utf8.h"
+#include "common/extract/page-build.h"
+#include "common/extract/page-parts.h"
+#include "common/extract/sitemap.h"
+#include "common/html/charset.h"
+
+enum { SNIFF_SIZE = 1024, CONTENT_TYPE_MAX = 256 };
+
+#define ZIP_ENTRY "PK\3\4"
+#define ZIP_END "PK\5\6"
+
+typedef enum { FORMAT_OTHER, FORMAT_HTML, FORMAT_PLAIN, FORMAT_UNTOLD } Format;
+
+static Format format_of(const char *content_type)
+{
+    static const struct {
+        const char *type;
+        Format format;
+    } formats[] = {
+        { "text/html", FORMAT_HTML },
+        { "application/xhtml+xml", FORMAT_HTML },
+        { "text/plain", FORMAT_PLAIN },
+        { "text/markdown", FORMAT_PLAIN },
+        { "text/x-rst", FORMAT_PLAIN },
+        { "application/octet-stream", FORMAT_UNTOLD },
+        { "application/pdf", FORMAT_UNTOLD },
+        { "application/x-pdf", FORMAT_UNTOLD },
+        { "binary/octet-stream", FORMAT_UNTOLD },
+        { "", FORMAT_UNTOLD },
+    };
+    const char *type = content_type + strspn(content_type, " ");
+    size_t length = strcspn(type, "; ,");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (length == strlen(formats[i].type) &&
+            !g_ascii_strncasecmp(type, formats[i].type, length))
+            return formats[i].format;
+    return FORMAT_OTHER;
+}
+
+bool page_type_is_readable(const char *content_type)
+{
+    return !content_type || format_of(content_type) != FORMAT_OTHER;
+}
+
+static Format sniff(const char *text, size_t length)
+{
+    static const char *const marks[] = { "<html", "<!doctype html", "<body", "<title",
+                                         "<p>",   "<a href" };
+    g_autofree char *start = g_ascii_strdown(text, MIN(length, SNIFF_SIZE));
+    size_t controls = 0;
+
+    for (const char *at = start; *at; at++)
+        controls += (guchar)*at < ' ' && !g_ascii_isspace(*at) && *at != '\033';
+    if (controls > 1 + strlen(start) / 100)
+        return FORMAT_OTHER;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (strstr(start, marks[i]))
+            return FORMAT_HTML;
+    return text[strspn(text, " \t\r\n")] == '<' ? FORMAT_HTML : FORMAT_PLAIN;
+}
+
+static bool holds(const char *bytes, size_t size, const char *mark)
+{
+    return memmem(bytes, size, mark, strlen(mark));
+}
+
+/* SingleFile's self-extracting formats set the archive within a page or a picture. They mark the
+ * root element, and end soon after the archive's directory. */
+static bool is_zip(const char *body, size_t size)
+{
+    enum { TAIL_SIZE = 128 };
+    size_t tail = MIN(size, TAIL_SIZE);
+
+    return (holds(body, MIN(size, 4), ZIP_ENTRY) ||
+            holds(body, MIN(size, SNIFF_SIZE), " data-sfz") ||
+            holds(body + size - tail, tail, ZIP_END)) &&
+           holds(body, size, ZIP_ENTRY);
+}
+
+/* `first` is the first of the parts, already decoded. */
+static bool read_html(Page *page, HtmlPart first, const GArray *parts, GError **error)
+{
+    HtmlPart decoded[PAGE_PARTS_MAX] = { first };
+
+    for (guint i = 1; i < parts->len; i++) {
+        const BodyPart *part = &g_array_index(parts, BodyPart, i);
+
+        decoded[i].url = part->url;
+        decoded[i].html =
+            bytes_to_utf8(part->bytes, part->size, page->facts.content_type, &decoded[i].length);
+    }
+
+    bool read = page_read_html(page, decoded, parts->len, error);
+
+    for (guint i = 1; i < parts->len; i++)
+        g_free(decoded[i].html);
+    return read;
+}
+
+static bool read_text(Page *page, const char *body, size_t size, GError **error)
+{
+    if (size > 0 && is_zip(body, size))
+        return fail(
+            error, STATUS_INVALID,
+            _("the content is a ZIP archive, not a page; in SingleFile, choose the format HTML"));
+
+    g_autoptr(GArray) parts = body_parts(body, size, error);
+
+    if (!parts)
+        return false;
+
+    const char *type = page->facts.content_type;
+    Format format = format_of(type);
+    size_t length = 0,
+           first_size = format == FORMAT_PLAIN ? size : g_array_index(parts, BodyPart, 0).size;
+    const char *url = *page->facts.url ? page->facts.url : NULL;
+    g_autofree char *text =
+        format == FORMAT_OTHER ? NULL : bytes_to_utf8(body, first_size, type, &length);
+
+    if (format == FORMAT_UNTOLD)
+        format = parts->len > 1 ? FORMAT_HTML : sniff(text, length);
+    if (format == FORMAT_HTML)
+        return read_html(page, (HtmlPart){ url, text, length }, parts, error);
+    if (format == FORMAT_OTHER && *type)
+        return fail(error, STATUS_INVALID, _("the type %s is not HTML, plain text or PDF"), type);
+    if (format == FORMAT_OTHER)
+        return fail(error, STATUS_INVALID, _("the content is not HTML, plain text or PDF"));
+    page_read_plain(page, text, length);
+    return true;
+}
+
+Page *page_read(const char *url, const char *content_type, const char *body, size_t size,
+                GError **error)
+{
+    if (body_is_sitemap(body, size))
+        return sitemap_read(url, body, size, error);
+    if (size > PAGE_BODY_MAX) {
+        error_set(error, STATUS_TOO_LARGE, _("the page is larger than %d MB"), PAGE_BODY_MAX >> 20);
+        return NULL;
+    }
+
+    g_autoptr(Page) page = page_new(url, size);
+    bool is_pdf = size > 5 && memcmp(body, "%PDF-", 5) == 0;
+
+    page_set(&page->facts.content_type, utf8_clip(content_type, CONTENT_TYPE_MAX));
+    if (!(is_pdf ? page_read_pdf : read_text)(page, body, size, error))
+        return NULL;
+    return g_steal_pointer(&page);
+}

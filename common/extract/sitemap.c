@@ -1,0 +1,116 @@
+#include "common/extract/sitemap.h"
+
+#include "common/extract/link-list.h"
+#include "common/extract/page-build.h"
+#include "common/html/sax.h"
+#include "common/html/xml-root.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+typedef struct {
+    LinkList *list;
+    GStringChunk *references;
+    GString *location;
+    int depth;
+    bool in_location, in_index;
+} Reader;
+
+bool body_is_sitemap(const char *body, size_t size)
+{
+    return xml_root_is(body, size, (const char *[]){ "urlset", "sitemapindex", NULL });
+}
+
+static void add_location(Reader *reader, char *text)
+{
+    Link *link =
+        link_list_get(reader->list, g_string_chunk_insert(reader->references, g_strstrip(text)));
+
+    if (link && !link->anchor) {
+        link->anchor = g_strdup("");
+        link->flags = reader->in_index ? LINK_SITEMAP : 0;
+    }
+}
+
+/* An image's <loc> lies a level deeper than its page's. */
+static void on_start(void *data, const char *name, G_GNUC_UNUSED const char **attributes)
+{
+    Reader *reader = data;
+
+    if (++reader->depth == 1)
+        reader->in_index = g_str_has_suffix(name, "sitemapindex");
+    reader->in_location =
+        strcmp(name, "loc") == 0 || (reader->depth == 3 && g_str_has_suffix(name, ":loc"));
+    g_string_truncate(reader->location, 0);
+}
+
+static void on_end(void *data, G_GNUC_UNUSED const char *name)
+{
+    Reader *reader = data;
+
+    if (reader->in_location && reader->location->len > 0)
+        add_location(reader, reader->location->str);
+    reader->in_location = false;
+    reader->depth--;
+}
+
+static void on_text(void *data, const char *text, size_t length)
+{
+    Reader *reader = data;
+
+    if (reader->in_location)
+        g_string_append_len(reader->location, text, (gssize)length);
+}
+
+static bool read_links(Page *page, const char *body, size_t size, GError **error)
+{
+    const HtmlHandler handler = { on_start, on_end, on_text, NULL, (const char *[]){ NULL }, true };
+    bool xml = body_is_sitemap(body, size);
+    size_t length;
+    g_autofree char *text = bytes_to_utf8(body, size, NULL, &length);
+    g_autoptr(GStringChunk) references = g_string_chunk_new(4096);
+    g_autoptr(GString) location = g_string_new(NULL);
+    g_auto(LinkList) list =
+        link_list_start(&page->links, xml && *page->facts.url ? page->facts.url : NULL);
+    Reader reader = { &list, references, location };
+
+    if (xml)
+        return html_parse(text, length, &handler, &reader, error);
+    if (g_str_has_prefix(g_strchug(text), "http"))
+        for (char *rest = text, *line; (line = strtok_r(rest, "\r\n", &rest));)
+            add_location(&reader, line);
+    return LEN(&page->links, items) > 0 || fail(error, STATUS_INVALID, _("this is not a sitemap"));
+}
+
+/* Stops one byte past the limit. What precedes any damage is kept. */
+static char *gunzip(const char *body, size_t *size)
+{
+    enum { GZIP_FORMAT = 16 };
+    char *plain = g_malloc(SITEMAP_SIZE_MAX + 1);
+    z_stream stream = { .next_in = (const Bytef *)body,
+                        .avail_in = *size,
+                        .next_out = (Bytef *)plain,
+                        .avail_out = SITEMAP_SIZE_MAX + 1 };
+
+    if (inflateInit2(&stream, MAX_WBITS + GZIP_FORMAT) == Z_OK) {
+        inflate(&stream, Z_FINISH);
+        inflateEnd(&stream);
+    }
+    *size = stream.total_out;
+    return plain;
+}
+
+Page *sitemap_read(const char *url, const char *body, size_t size, GError **error)
+{
+    g_autoptr(Page) page = page_new(url, size);
+    g_autofree char *plain =
+        size > 2 && memcmp(body, "\x1f\x8b", 2) == 0 ? gunzip(body, &size) : NULL;
+
+    page->facts.kind = PAGE_SITEMAP;
+    if (size > SITEMAP_SIZE_MAX) {
+        error_set(error, STATUS_TOO_LARGE, _("the sitemap is larger than %d MB"),
+                  SITEMAP_SIZE_MAX >> 20);
+        return NULL;
+    }
+    return read_links(page, plain ? plain : body, size, error) ? g_steal_pointer(&page) : NULL;
+}

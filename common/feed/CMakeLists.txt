@@ -1,0 +1,1 @@
+fossick_library(feed extract)

@@ -1,0 +1,1 @@
+fossick_library(library rpc url words lib::jansson)

@@ -1,0 +1,56 @@
+/* What the command and the web interface both do with a user's library. */
+#pragma once
+
+#include "common/library/folder-tree.h"
+
+/* ASK(get, &ref, &reply, error) calls DOC_GET through peer_documents, which the caller includes. */
+#define ASK(procedure, args, reply, error)                                                         \
+    rpc_call(peer_documents(), doc_##procedure##_1, args, reply, error)
+
+/* An address as people type it: "example.org/a" gains https://. */
+char *typed_url(const char *text);
+/* Likewise, but "feed:" is taken off too. */
+char *typed_feed_url(const char *text);
+
+/* The host in a typed address, or NULL. */
+char *typed_host(const char *text);
+
+/* Adds the tags that commas separate in `text`, which may be NULL. */
+void node_add_tags(Node *node, const char *text);
+
+/* Commas and spaces between the labels. */
+char *labels_join(char *const *labels, size_t count);
+
+/* Where the Wayback Machine may have a copy; NULL unless the page is dead. */
+char *node_wayback_url(const Node *node);
+
+/* For people, in N_(). */
+const char *node_state_phrase(NodeState state);
+/* Likewise, to stand before its `problem`. */
+const char *node_trouble_phrase(const Node *node);
+
+/* Whether `folder` is `ancestor` or lies below it. All lie below 0. */
+bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor);
+
+/* The folder at a written path, created where it is missing; 0 for an empty path. */
+bool folder_ensure(RpcClient *documents, const FolderTree *tree, const char *text, Id *folder,
+                   GError **error);
+
+/* Saves one page, as the user means it now, and fills a zeroed *reply with the result. */
+bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *reply,
+               GError **error);
+
+/* Where `after` is 0 it becomes the newest version, and `before` the one that precedes it. */
+bool versions_choose(const VersionList *versions, unsigned *before, unsigned *after);
+
+/* Hands a reply's cursor to a Paging that owns its own. The list has ended if it is empty. */
+void cursor_advance(Paging *paging, Cursor *next);
+
+/* For DiscoverArgs. */
+uint64_t discovery_request(void);
+
+/* As JSON has it, and in N_(). */
+const char *token_kind_name(TokenKind kind);
+
+/* A day, or a time in RFC 3339, given as `name`. Empty text leaves *instant as it is. */
+bool typed_instant(const char *name, const char *text, Instant *instant, GError **error);

@@ -1,0 +1,30 @@
+/* A page in JSON, as docs/formats.md lists its fields. */
+#pragma once
+
+#include "common/library/draft.h"
+#include "common/library/folder-tree.h"
+
+/* Appends one object, and no newline. A find has a `score` even where the list is not `ranked`. */
+void node_json(GString *out, const Node *node, const FolderTree *folders, bool ranked);
+
+/* Append to an open object (json-put.h), to which the caller can add. */
+void node_json_members(GString *out, const Node *node, const FolderTree *folders, bool ranked);
+void draft_json_members(GString *out, const FlaggedDraft *page);
+
+/* The saved title, or else the page's own. Never NULL. */
+const char *node_title(const Node *node);
+
+/* Its tags, joined by commas. */
+char *node_tags_text(const Node *node);
+
+/* As JSON has them; not translated. */
+const char *node_kind_name(NodeKind kind);
+const char *node_state_name(NodeState state);
+
+/* The FLAG_ bits as an export names them. Ends with a NULL name. */
+typedef struct {
+    unsigned bit;
+    const char *name;
+} FlagName;
+
+extern const FlagName flag_names[];

@@ -1,0 +1,237 @@
+#include "common/words/stem.h"
+
+#include <libstemmer.h>
+#include <stdatomic.h>
+
+enum { STEM_RUSSIAN = STEM_COUNT, STEMMERS };
+
+typedef struct {
+    struct sb_stemmer *stemmers[STEMMERS];
+    GString *folded;
+} Workshop;
+
+static void workshop_free(void *data)
+{
+    Workshop *workshop = data;
+
+    for (int i = 0; i < STEMMERS; i++)
+        sb_stemmer_delete(workshop->stemmers[i]);
+    g_string_free(workshop->folded, TRUE);
+    g_free(workshop);
+}
+
+static Workshop *thread_workshop(void)
+{
+    static const char *const names[STEMMERS] = { "english", "german", "french", "russian" };
+    static GPrivate current = G_PRIVATE_INIT(workshop_free);
+    Workshop *workshop = g_private_get(&current);
+
+    if (workshop)
+        return workshop;
+    workshop = g_new(Workshop, 1);
+    workshop->folded = g_string_sized_new(SPELLING_MAX);
+    for (int i = 0; i < STEMMERS; i++)
+        workshop->stemmers[i] = sb_stemmer_new(names[i], NULL);
+    g_private_set(&current, workshop);
+    return workshop;
+}
+
+/* Letters that people type without their stroke or ligature, which Unicode does not take apart. */
+static const char *plain_spelling(gunichar c)
+{
+    static const struct {
+        gunichar letter;
+        const char *plain;
+    } letters[] = {
+        { 0xdf, "ss" }, { 0xe6, "ae" }, { 0xf0, "d" },  { 0xf8, "o" },   { 0xfe, "th" },
+        { 0x111, "d" }, { 0x131, "i" }, { 0x142, "l" }, { 0x153, "oe" }, { 0x3c2, "σ" },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(letters); i++)
+        if (letters[i].letter == c)
+            return letters[i].plain;
+    return NULL;
+}
+
+/* The marks of Hebrew and Arabic are optional too; those of later blocks are vowels. */
+static bool is_accent(gunichar c)
+{
+    GUnicodeType type = g_unichar_type(c);
+
+    return type == G_UNICODE_FORMAT || (type == G_UNICODE_NON_SPACING_MARK && c < 0x900);
+}
+
+static void append_folded(GString *out, gunichar c)
+{
+    enum { CYRILLIC_I = 0x438, BREVE = 0x306 };
+    gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+    size_t count = g_unichar_fully_decompose(c, TRUE, parts, G_N_ELEMENTS(parts));
+
+    for (size_t i = 0; i < count; i++) {
+        gunichar part = g_unichar_tolower(parts[i]);
+        const char *plain = plain_spelling(part);
+
+        /* Short I is a letter of its own, on which Russian endings turn. */
+        if (part == BREVE && g_str_has_suffix(out->str, "и"))
+            g_string_append_unichar(g_string_truncate(out, out->len - 2), CYRILLIC_I + 1);
+        else if (plain)
+            g_string_append(out, plain);
+        else if (!is_accent(part))
+            g_string_append_unichar(out, part);
+    }
+}
+
+static void fold(GString *out, const char *spelling, size_t length)
+{
+    g_string_truncate(out, 0);
+    for (const char *at = spelling; at < spelling + length; at = g_utf8_next_char(at)) {
+        if ((guchar)*at < 0x80)
+            g_string_append_c(out, g_ascii_tolower(*at));
+        else
+            append_folded(out, g_utf8_get_char(at));
+    }
+}
+
+/* Folding comes first, so that a word typed without accents has the same stem. The French
+ * stemmer needs them on a few endings, where they can be told. */
+static void restore_french_ending(GString *word)
+{
+    static const char *const endings[][2] = {
+        { "ee", "ée" },     { "ees", "ées" },     { "erent", "èrent" },
+        { "iere", "ière" }, { "ieres", "ières" }, { "ierement", "ièrement" },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        if (g_str_has_suffix(word->str, endings[i][0])) {
+            g_string_append(g_string_truncate(word, word->len - strlen(endings[i][0])),
+                            endings[i][1]);
+            return;
+        }
+    }
+}
+
+static uint64_t compute_id(const char *spelling, size_t length, Stemming stemming)
+{
+    Workshop *workshop = thread_workshop();
+    GString *word = workshop->folded;
+
+    fold(word, spelling, length);
+
+    bool cyrillic = ((guchar)word->str[0] & 0xfe) == 0xd0;
+
+    if (word->len < 3 || !(cyrillic || g_ascii_isalpha(word->str[0])))
+        return stem_id(word->str, word->len);
+    if (stemming == STEM_FRENCH)
+        restore_french_ending(word);
+
+    struct sb_stemmer *stemmer = workshop->stemmers[cyrillic ? STEM_RUSSIAN : (int)stemming];
+    const sb_symbol *stem = sb_stemmer_stem(stemmer, (sb_symbol *)word->str, (int)word->len);
+    size_t stem_length = sb_stemmer_length(stemmer);
+
+    if (stemming != STEM_FRENCH)
+        return stem_id(stem, stem_length);
+
+    fold(word, (const char *)stem, stem_length);
+    return stem_id(word->str, word->len);
+}
+
+/*
+ * Stemming costs fifty times a look-up, so all threads share a cache of 2 MB. It needs no lock:
+ * `check` is the spelling's hash XOR the id, which a half-written slot fails to match.
+ */
+enum { CACHE_BITS = 15, CACHE_WAYS = 4 };
+
+typedef struct {
+    _Atomic uint64_t check, id;
+} Slot;
+
+static _Alignas(64) Slot cache[1 << CACHE_BITS][CACHE_WAYS];
+static uint64_t seeds[2];
+
+__attribute__((constructor)) static void choose_seeds(void)
+{
+    seeds[0] = (uint64_t)g_random_int() << 32 | g_random_int();
+    seeds[1] = (uint64_t)g_random_int() << 32 | g_random_int();
+}
+
+/* Most words fit two masked loads, with no branch on their length to mispredict. */
+static uint64_t hash_spelling(const char *word, size_t length, size_t readable)
+{
+    static const char masks[32] =
+        "\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377";
+    uint64_t halves[2] = { 0 }, mask[2];
+
+    if (G_UNLIKELY(length > sizeof halves))
+        return XXH3_64bits_withSeed(word, spelling_length(word, length), seeds[0]);
+    if (G_LIKELY(readable >= sizeof halves))
+        memcpy(halves, word, sizeof halves);
+    else
+        memcpy(halves, word, length);
+    /* To small letters: all else that a word has of ASCII has that bit already. */
+    for (int i = 0; i < 2; i++)
+        halves[i] |= (~halves[i] & 0x8080808080808080) >> 2;
+    memcpy(mask, masks + sizeof mask - length, sizeof mask);
+    return XXH3_mul128_fold64((halves[0] & mask[0]) ^ seeds[0], (halves[1] & mask[1]) ^ seeds[1]);
+}
+
+static Slot *set_of(uint64_t hash)
+{
+    return cache[hash * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS)];
+}
+
+#define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
+
+/* 0 if it is not there. */
+static uint64_t cached_id(uint64_t hash)
+{
+    Slot *set = set_of(hash);
+    uint64_t found = 0;
+
+#pragma GCC unroll 4
+    for (int way = 0; way < CACHE_WAYS; way++) {
+        uint64_t id = LOAD(set[way].id);
+
+        found |= id & -(uint64_t)((LOAD(set[way].check) ^ id) == hash);
+    }
+    return found;
+}
+
+static uint64_t remember(uint64_t hash, uint64_t id)
+{
+    Slot *set = set_of(hash);
+    Slot *slot = &set[(hash ^ LOAD(set[0].id)) % CACHE_WAYS];
+
+    for (int way = 0; way < CACHE_WAYS; way++)
+        if (LOAD(set[way].id) == 0)
+            slot = &set[way];
+    STORE(slot->id, id);
+    STORE(slot->check, hash ^ id);
+    return id;
+}
+
+void hash_tokens(const Tokenizer *tokenizer, Token *tokens, size_t count)
+{
+    const Tokenizer t = *tokenizer;
+
+    for (Token *token = tokens; token < tokens + count; token++)
+        token->id = t.stemming + hash_spelling(t.text + token->start, token->end - token->start,
+                                               t.length - token->start);
+}
+
+void stem_tokens(const Tokenizer *tokenizer, Token *tokens, size_t count)
+{
+    const Tokenizer t = *tokenizer;
+
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(set_of(tokens[i].id));
+    for (Token *token = tokens; token < tokens + count; token++) {
+        const char *word = t.text + token->start;
+        uint64_t hash = token->id;
+
+        if (G_UNLIKELY(!(token->id = cached_id(hash))))
+            token->id =
+                remember(hash, compute_id(word, spelling_length(word, token->end - token->start),
+                                          t.stemming));
+    }
+}

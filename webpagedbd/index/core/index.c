@@ -1,0 +1,402 @@
+#include "webpagedbd/index/core/index.h"
+
+#include "common/base/key.h"
+#include "common/base/metrics.h"
+#include "common/base/utf8.h"
+#include "common/page/packed.h"
+#include "common/words/alphabet.h"
+#include "webpagedbd/index/core/entry-words.h"
+#include "webpagedbd/store/nodes.h"
+
+#include <math.h>
+#include <unistd.h>
+
+METRIC(pages_indexed_total, "Pages whose words have been indexed.");
+
+enum { LABEL_BYTES = 200, BAND_BITS = 64 / SKETCH_BANDS, WASTE_ALLOWED = 1 << 20 };
+
+/* Sketches that differ in fewer bits than there are bands agree in a whole band. */
+G_STATIC_ASSERT((int)SKETCH_NEAR_BITS < (int)SKETCH_BANDS);
+
+static int64_t look_up(GHashTable *slots, unsigned key)
+{
+    return (int64_t)GPOINTER_TO_UINT(g_hash_table_lookup(slots, GUINT_TO_POINTER(key))) - 1;
+}
+
+static uint32_t add_slot(Index *index, size_t offset, const Record *record)
+{
+    if (index->count == index->room) {
+        index->room += index->room / 4 + 16;
+        index->slots = g_renew(Slot, index->slots, index->room);
+        index->facts = g_renew(Facts, index->facts, index->room);
+        index->details = g_renew(Details, index->details, index->room);
+    }
+    index->slots[index->count] = (Slot){ offset, record->id, record->length };
+    index->details[index->count] = (Details){ 0 };
+    index->facts[index->count++] = (Facts){ 0 };
+    g_hash_table_insert(index->slot_by_id, GUINT_TO_POINTER(record->id),
+                        GUINT_TO_POINTER(index->count));
+    return index->count - 1;
+}
+
+Index *index_open(const char *path, GError **error)
+{
+    Journal *journal = journal_open(path, error);
+
+    if (!journal)
+        return NULL;
+
+    Index *index = g_new0(Index, 1);
+
+    index->path = g_strdup(path);
+    index->journal = journal;
+    index->slot_by_id = g_hash_table_new(NULL, NULL);
+    index->slot_by_band = g_hash_table_new(NULL, NULL);
+    index->hosts = g_ptr_array_new_with_free_func(g_free);
+    index->host_by_name = g_hash_table_new(text_hash, g_str_equal);
+    index->segments = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);
+    for (size_t offset = 0; offset < journal->size; offset = journal_next(journal, offset)) {
+        Record record = journal_read(journal, offset);
+
+        add_slot(index, offset, &record);
+    }
+    return index;
+}
+
+static void forget_names(Details *details)
+{
+    g_clear_pointer(&details->label, g_free);
+    g_clear_pointer(&details->tags, g_strfreev);
+    g_clear_pointer(&details->clusters, g_free);
+}
+
+void index_free(Index *index)
+{
+    for (uint32_t slot = 0; slot < index->count; slot++)
+        forget_names(&index->details[slot]);
+    g_free(index->slots);
+    g_free(index->facts);
+    g_free(index->details);
+    g_hash_table_unref(index->host_by_name);
+    g_ptr_array_unref(index->hosts);
+    g_free(index->tally);
+    g_free(index->rarities);
+    g_hash_table_unref(index->slot_by_id);
+    g_hash_table_unref(index->slot_by_band);
+    g_ptr_array_unref(index->segments);
+    journal_free(index->journal);
+    g_free(index->path);
+    g_free(index);
+}
+
+/* ---- Changes ---- */
+
+static void set_live(Index *index, uint32_t slot, bool live)
+{
+    if (index->slots[slot].live == live)
+        return;
+
+    Vector vector = index_record(index, slot).vector;
+    uint32_t *pages = index->journal->vocabulary.pages;
+    int step = live ? 1 : -1;
+
+    for (size_t i = 0; i < vector.count; i++)
+        pages[entry_term(vector.entries[i])] += step;
+    index->slots[slot].live = live;
+    index->live += step;
+    index->live_length += (double)step * index->slots[slot].length;
+    index->turnover++;
+}
+
+static size_t slot_bytes(const Index *index, uint32_t slot)
+{
+    return journal_next(index->journal, index->slots[slot].offset) - index->slots[slot].offset;
+}
+
+static unsigned band_key(uint64_t sketch, unsigned band)
+{
+    return band << BAND_BITS | (uint16_t)(sketch >> band * BAND_BITS);
+}
+
+static void arrive(Index *index, uint32_t slot, const Source *source)
+{
+    Details *details = &index->details[slot];
+
+    index->slots[slot].present = true;
+    index->slots[slot].stemming = source_stemming(source);
+    index->present++;
+    index->present_bytes += slot_bytes(index, slot);
+    details->sketch = source->sketch;
+    for (unsigned band = 0; source->sketch && band < SKETCH_BANDS; band++) {
+        unsigned key = band_key(source->sketch, band);
+
+        details->same_band[band] = look_up(index->slot_by_band, key) + 1;
+        g_hash_table_insert(index->slot_by_band, GUINT_TO_POINTER(key), GUINT_TO_POINTER(slot + 1));
+    }
+}
+
+static void withdraw(Index *index, Id id)
+{
+    int64_t slot = index_slot(index, id);
+
+    g_hash_table_remove(index->slot_by_id, GUINT_TO_POINTER(id));
+    if (slot == NO_SLOT)
+        return;
+    set_live(index, slot, false);
+    forget_names(&index->details[slot]);
+    index->slots[slot].present = false;
+    index->present--;
+    index->present_bytes -= slot_bytes(index, slot);
+}
+
+static uint32_t host_number(Index *index, const char *host)
+{
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(index->host_by_name, host));
+
+    if (known)
+        return known - 1;
+
+    char *name = g_strdup(host);
+
+    g_ptr_array_add(index->hosts, name);
+    g_hash_table_insert(index->host_by_name, name, GUINT_TO_POINTER(index->hosts->len));
+    return index->hosts->len - 1;
+}
+
+static void set_details(Details *details, const Source *source)
+{
+    const char *shown = *source->title ? source->title : source->page_title;
+
+    forget_names(details);
+    details->label = utf8_clip(*shown ? shown : source->url, LABEL_BYTES);
+    details->title_start = (double)alphabet_rank(details->label);
+    details->tags = source->tag_count ? g_new0(char *, source->tag_count + 1) : NULL;
+    for (u_int i = 0; i < source->tag_count; i++)
+        details->tags[i] = name_fold(source->tags[i]);
+    if (source->cluster_count > 1)
+        details->clusters = memcpy(g_new0(Id, source->cluster_count + 1), source->clusters,
+                                   source->cluster_count * sizeof(Id));
+    details->changed = source->change;
+    details->modified = source->modified;
+    details->score = source->score;
+}
+
+static void set_facts(Index *index, uint32_t slot, const Source *source)
+{
+    Facts *facts = &index->facts[slot];
+
+    if (!index->slots[slot].present)
+        arrive(index, slot, source);
+    set_live(index, slot, !source->deleted);
+    index->slots[slot].cluster = source->cluster_count ? source->clusters[0] : 0;
+    index->slots[slot].in_several = source->cluster_count > 1;
+    set_details(&index->details[slot], source);
+    facts->host = host_number(index, source->host);
+    facts->added = source->added;
+    facts->size = source->size;
+    facts->images = source->images;
+    facts->hittage = source->hittage;
+    facts->kind = source->kind;
+    facts->has_copy = source->snapshot != 0;
+    facts->troubled = source->troubled;
+    facts->unread = source->unread;
+    facts->archived = source->archived;
+}
+
+bool index_update(Index *index, const Source *source)
+{
+    int64_t slot = look_up(index->slot_by_id, source->id);
+
+    if (source->purged) {
+        withdraw(index, source->id);
+        return true;
+    }
+    if (slot == NO_SLOT || (!index->slots[slot].present && slot < index->inverted) ||
+        index_record(index, slot).signature != source_signature(source))
+        return false;
+    set_facts(index, slot, source);
+    return true;
+}
+
+/* Numbers the words, and gives the entries that the record's vector then points to. */
+static Entry *fill_vector(Vocabulary *vocabulary, EntryWords *words, Record *record)
+{
+    size_t most = words->snapshot.size / PACKED_WORD_MIN + words->own->len, count = 0;
+    g_autofree uint64_t *ids = g_new(uint64_t, most + 1);
+    g_autofree uint8_t *levels = g_malloc(most + 1);
+    Entry *entries = g_new(Entry, most + 1);
+    float length = 0;
+
+    for (Word word; entry_words_next(words, &word); count++) {
+        ids[count] = word.id;
+        levels[count] = level_of(word.weight);
+        length += word.weight;
+    }
+    vocabulary_add(vocabulary, ids, count, entries);
+    record->length = length;
+    record->vector = (Vector){ entries, 0 };
+    for (size_t i = 0; i < count; i++)
+        if (entries[i])
+            entries[record->vector.count++] = entry_of(entries[i], levels[i]);
+    return entries;
+}
+
+bool index_put(Index *index, const Source *source, const char *words, size_t size, GError **error)
+{
+    g_auto(EntryWords) all = entry_words(source, words, size);
+    Record record = {
+        .id = source->id,
+        /* A snapshot that has gone since the entry was read leaves a record that fits nothing. */
+        .signature = source_signature(source) + (source->snapshot && !size),
+        .pairs = { [FROM_SNAPSHOT] = all.snapshot_pairs, [FROM_ENTRY] = all.own_pairs },
+    };
+    g_autofree Entry *entries = fill_vector(&index->journal->vocabulary, &all, &record);
+    size_t offset = index->journal->size;
+
+    if (!journal_append(index->journal, &record, error))
+        return false;
+    withdraw(index, source->id);
+    set_facts(index, add_slot(index, offset, &record), source);
+    pages_indexed_total.value++;
+    return true;
+}
+
+/* ---- Upkeep ---- */
+
+static Segment *make_segment(Index *index, uint32_t first, uint32_t slots)
+{
+    g_autofree Vector *vectors = g_new0(Vector, slots);
+
+    if (index->tally_size < index_vocabulary(index)->count) {
+        g_free(index->tally);
+        index->tally_size = index_vocabulary(index)->room;
+        index->tally = g_new0(uint32_t, index->tally_size);
+    }
+    for (uint32_t i = 0; i < slots; i++)
+        if (index->slots[first + i].present)
+            vectors[i] = index_record(index, first + i).vector;
+
+    Segment *segment = segment_new(first, vectors, slots, index->tally);
+
+    segment_spill(segment, index->path);
+    return segment;
+}
+
+void index_invert(Index *index)
+{
+    while (index->inverted < index->count) {
+        uint32_t slots = MIN(index->count - index->inverted, SEGMENT_SLOTS_MAX);
+
+        g_ptr_array_add(index->segments, make_segment(index, index->inverted, slots));
+        index->inverted += slots;
+    }
+}
+
+bool index_merge(Index *index, uint32_t limit)
+{
+    Segment **segments = (Segment **)index->segments->pdata;
+
+    for (guint first = 0; first < index->segments->len; first++) {
+        uint32_t slots = segments[first]->slots;
+        guint end = first + 1;
+
+        while (end < index->segments->len && slots + segments[end]->slots <= limit)
+            slots += segments[end++]->slots;
+        /* Only when it grows by half, so that a page is inverted a bounded number of times. */
+        if (slots * 2 >= segments[first]->slots * 3) {
+            Segment *merged = make_segment(index, segments[first]->first, slots);
+
+            g_ptr_array_remove_range(index->segments, first, end - first);
+            g_ptr_array_insert(index->segments, (int)first, merged);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool index_is_wasteful(const Index *index)
+{
+    return index->journal->size > 2 * index->present_bytes + WASTE_ALLOWED;
+}
+
+static bool copy_record(Record record, const Vocabulary *from, Journal *to, GError **error)
+{
+    Vector old = record.vector;
+    g_autofree uint64_t *ids = g_new(uint64_t, old.count + 1);
+    g_autofree Entry *entries = g_new(Entry, old.count + 1);
+
+    for (size_t i = 0; i < old.count; i++)
+        ids[i] = from->ids[entry_term(old.entries[i])];
+    vocabulary_add(&to->vocabulary, ids, old.count, entries);
+    for (size_t i = 0; i < old.count; i++)
+        entries[i] = entry_of(entries[i], entry_level(old.entries[i]));
+    record.vector.entries = entries;
+    return journal_append(to, &record, error);
+}
+
+bool index_compact(const Index *index, GError **error)
+{
+    unlink(index->path);
+
+    g_autoptr(Journal) journal = journal_open(index->path, error);
+
+    for (uint32_t slot = 0; journal && slot < index->count; slot++)
+        if (index->slots[slot].present &&
+            !copy_record(index_record(index, slot), index_vocabulary(index), journal, error))
+            return false;
+    return journal != NULL;
+}
+
+void index_rest(Index *index)
+{
+    g_clear_pointer(&index->tally, g_free);
+    index->tally_size = 0;
+    journal_rest(index->journal);
+    for (guint i = 0; i < index->segments->len; i++)
+        segment_rest(index->segments->pdata[i]);
+}
+
+/* ---- Look-ups ---- */
+
+int64_t index_slot(const Index *index, Id id)
+{
+    int64_t slot = look_up(index->slot_by_id, id);
+
+    return slot != NO_SLOT && index->slots[slot].present ? slot : NO_SLOT;
+}
+
+bool index_find(const Index *index, Id id, uint32_t *slot, GError **error)
+{
+    int64_t found = index_slot(index, id);
+
+    *slot = found;
+    return found != NO_SLOT || node_missing(id, error);
+}
+
+float index_rarity(const Index *index, uint32_t pages)
+{
+    return log1p((index->live - pages + 0.5) / (pages + 0.5));
+}
+
+Id index_twin(const Index *index, uint64_t sketch)
+{
+    for (unsigned band = 0; sketch && band < SKETCH_BANDS; band++) {
+        int64_t slot = look_up(index->slot_by_band, band_key(sketch, band));
+
+        for (; slot != NO_SLOT; slot = (int64_t)index->details[slot].same_band[band] - 1)
+            if (__builtin_popcountll(index->details[slot].sketch ^ sketch) <= SKETCH_NEAR_BITS &&
+                index->slots[slot].present)
+                return index->slots[slot].id;
+    }
+    return 0;
+}
+
+bool index_is_in(const Index *index, uint32_t slot, GHashTable *clusters)
+{
+    if (!index->slots[slot].in_several)
+        return g_hash_table_contains(clusters, GUINT_TO_POINTER(index->slots[slot].cluster));
+    for (const Id *cluster = index->details[slot].clusters; cluster && *cluster; cluster++)
+        if (g_hash_table_contains(clusters, GUINT_TO_POINTER(*cluster)))
+            return true;
+    return false;
+}

@@ -1,0 +1,121 @@
+/* One space's pages and their words. It speaks no SQL, and belongs to one thread at a time. */
+#pragma once
+
+#include "webpagedbd/index/core/journal.h"
+#include "webpagedbd/index/core/segment.h"
+#include "webpagedbd/store/corpus.h"
+
+/* A record of the journal. New words give a page a new slot. Scans read these alone. */
+typedef struct {
+    size_t offset;
+    Id id;
+    float length;
+    uint8_t stemming;
+    bool present;    /* it holds an entry's current words */
+    bool live;       /* present, and not in the trash */
+    bool in_several; /* clusters, which its Details then list */
+    Id cluster;      /* its first; 0 for none */
+} Slot;
+
+enum { SKETCH_BANDS = 4 };
+
+/* Of a present slot: what filters and samples look at, for every page. So it is kept small. */
+typedef struct {
+    Instant added;
+    uint32_t host; /* its place in the index's `hosts` */
+    unsigned size, images;
+    int hittage;
+    uint8_t kind;
+    bool has_copy, troubled, unread, archived;
+} Facts;
+
+/* And the rest of what is known of it. */
+typedef struct {
+    char *label;        /* the start of the title that people see */
+    char **tags;        /* as name_fold gives them; NULL for none */
+    Id *clusters;       /* ends with 0; NULL unless there are several */
+    double title_start; /* the label's alphabet_rank */
+    Instant changed, modified;
+    uint64_t sketch;
+    uint32_t same_band[SKETCH_BANDS]; /* 1 + an earlier slot whose sketch has these same bits */
+    float score;
+} Details;
+
+typedef struct {
+    char *path;
+    Journal *journal;
+    Slot *slots;
+    Facts *facts;
+    Details *details;
+    uint32_t count, room;
+    GHashTable *slot_by_id;   /* 1 + its last slot */
+    GHashTable *slot_by_band; /* 1 + the last slot with those bits */
+    GPtrArray *hosts;
+    GHashTable *host_by_name; /* 1 + its place */
+
+    GPtrArray *segments; /* in order; they cover the first `inverted` slots */
+    uint32_t inverted;
+    uint32_t *tally, tally_size; /* for segment_new */
+
+    uint32_t present, live;
+    size_t present_bytes;
+    double live_length;
+    float *rarities; /* profile.c's, for a space of `rarities_of` pages */
+    uint32_t rarities_of;
+    uint64_t turnover; /* pages that have entered or left the statistics */
+} Index;
+
+enum { NO_SLOT = -1 };
+
+/* Its pages are absent until they are put. */
+Index *index_open(const char *path, GError **error);
+void index_free(Index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
+
+/* Takes in an entry's new state, unless that needs its snapshot's words. */
+bool index_update(Index *index, const Source *source);
+bool index_put(Index *index, const Source *source, const char *words, size_t size, GError **error);
+
+/* Gives the newest slots their postings. Slots that are absent by then stay so. */
+void index_invert(Index *index);
+
+/* Joins some segments, into one of at most `limit` slots; false if none are worth it. */
+bool index_merge(Index *index, uint32_t limit);
+
+bool index_is_wasteful(const Index *index);
+/* Replaces the file by one without the absent slots. Open it anew afterwards. */
+bool index_compact(const Index *index, GError **error);
+
+/* Gives back the memory that it can do without. */
+void index_rest(Index *index);
+
+/* The present slot of an entry, or NO_SLOT. */
+int64_t index_slot(const Index *index, Id id);
+
+/* The same, where a page that is not there is STATUS_NOT_FOUND. */
+bool index_find(const Index *index, Id id, uint32_t *slot, GError **error);
+
+/* BM25's inverse document frequency of a word that so many pages hold. */
+float index_rarity(const Index *index, uint32_t pages);
+
+/* A present page whose sketch is near this one, or 0. */
+Id index_twin(const Index *index, uint64_t sketch);
+
+/* Whether it is in one of the clusters, which are the keys of a set. */
+bool index_is_in(const Index *index, uint32_t slot, GHashTable *clusters);
+
+/* NULL stands for the whole space. */
+static inline bool index_is_live_in(const Index *index, uint32_t slot, GHashTable *clusters)
+{
+    return index->slots[slot].live && (!clusters || index_is_in(index, slot, clusters));
+}
+
+static inline Record index_record(const Index *index, uint32_t slot)
+{
+    return journal_read(index->journal, index->slots[slot].offset);
+}
+
+static inline const Vocabulary *index_vocabulary(const Index *index)
+{
+    return &index->journal->vocabulary;
+}

@@ -1,0 +1,46 @@
+/*
+ * The file that holds each page's Vector, mapped into memory. It is only a cache: a record names
+ * the content that it was made from, so it is either right or never asked for, whichever
+ * database is behind it. Damage ends the file early.
+ */
+#pragma once
+
+#include "common/words/words.h"
+#include "webpagedbd/index/core/vocabulary.h"
+
+enum { FROM_SNAPSHOT, FROM_ENTRY, ORIGINS };
+
+/* What is kept of a page's words. */
+typedef struct {
+    Id id;
+    uint64_t signature; /* of the content */
+    float length;       /* the sum of the weights */
+    Vector vector;
+    PairFilter pairs[ORIGINS];
+} Record;
+
+typedef struct {
+    int fd;
+    char *map;
+    size_t size, mapped;
+    Vocabulary vocabulary;
+    Term recorded; /* the words before this one are in the file */
+} Journal;
+
+/* Where another process holds the file, this one gets an empty and nameless one beside it. */
+Journal *journal_open(const char *path, GError **error);
+void journal_free(Journal *journal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
+
+/* A file beside `path` that goes when it is closed and unmapped; -1 on failure. */
+int nameless_file(const char *path, GError **error);
+
+/* The record's offset is the journal's size before. */
+bool journal_append(Journal *journal, const Record *record, GError **error);
+
+/* It points into the journal, until the next append. */
+Record journal_read(const Journal *journal, size_t offset);
+size_t journal_next(const Journal *journal, size_t offset);
+
+/* Leaves the mapped pages to the kernel's cache. */
+void journal_rest(const Journal *journal);

@@ -1,0 +1,144 @@
+#include "webpagedbd/index/core/segment.h"
+
+#include "webpagedbd/index/core/journal.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { SPILL_BYTES = 256 << 10, FIND_AT_ONCE = 32 };
+
+static size_t block_size(const Segment *segment)
+{
+    return (segment->term_count * 2 + 1) * sizeof(uint32_t) +
+           segment->posting_count * sizeof(Posting);
+}
+
+static void lay_out(Segment *segment, void *block)
+{
+    segment->terms = block;
+    segment->starts = segment->terms + segment->term_count;
+    segment->postings = (Posting *)(segment->starts + segment->term_count + 1);
+}
+
+/* Counts each word's pages in `tally`, and gives a bit for each word that has any. */
+static uint64_t *count_terms(Segment *segment, const Vector *vectors, uint32_t *tally)
+{
+    size_t room = 1;
+    uint64_t *used = g_new0(uint64_t, room);
+
+    for (const Vector *vector = vectors; vector < vectors + segment->slots; vector++) {
+        segment->posting_count += vector->count;
+        for (size_t i = 0; i < vector->count; i++) {
+            Term term = entry_term(vector->entries[i]);
+
+            if (tally[term]++)
+                continue;
+            for (; room <= term / 64; room *= 2) {
+                used = g_renew(uint64_t, used, room * 2);
+                memset(used + room, 0, room * sizeof *used);
+            }
+            used[term / 64] |= (uint64_t)1 << term % 64;
+            segment->term_count++;
+        }
+    }
+    return used;
+}
+
+/* Writes the dictionary, and turns each count in `tally` into where the word's postings start. */
+static void list_terms(Segment *segment, const uint64_t *used, uint32_t *tally)
+{
+    size_t listed = 0;
+
+    segment->starts[0] = 0;
+    for (size_t word = 0; listed < segment->term_count; word++) {
+        for (uint64_t bits = used[word]; bits; bits &= bits - 1, listed++) {
+            Term term = word * 64 + __builtin_ctzll(bits);
+
+            segment->terms[listed] = term;
+            segment->starts[listed + 1] = segment->starts[listed] + tally[term];
+            tally[term] = segment->starts[listed];
+        }
+    }
+}
+
+Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t *tally)
+{
+    Segment segment = { .first = first, .slots = slots };
+    g_autofree uint64_t *used = count_terms(&segment, vectors, tally);
+
+    lay_out(&segment, g_malloc(block_size(&segment)));
+    list_terms(&segment, used, tally);
+
+    Posting *postings = segment.postings;
+
+    for (uint32_t place = 0; place < slots; place++) {
+        Vector vector = vectors[place];
+
+        for (size_t i = 0; i < vector.count; i++) {
+            Entry entry = vector.entries[i];
+
+            postings[tally[entry_term(entry)]++] = (Posting){ place, entry_level(entry) };
+        }
+    }
+    for (size_t i = 0; i < segment.term_count; i++)
+        tally[segment.terms[i]] = 0;
+    return g_memdup2(&segment, sizeof segment);
+}
+
+void segment_free(Segment *segment)
+{
+    if (segment->mapped)
+        munmap(segment->terms, block_size(segment));
+    else
+        g_free(segment->terms);
+    g_free(segment);
+}
+
+void segment_spill(Segment *segment, const char *path)
+{
+    size_t size = block_size(segment);
+    int fd = segment->mapped || size < SPILL_BYTES ? -1 : nameless_file(path, NULL);
+
+    if (fd < 0)
+        return;
+
+    void *map = write(fd, segment->terms, size) == (ssize_t)size
+                    ? mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0)
+                    : MAP_FAILED;
+
+    close(fd);
+    if (map != MAP_FAILED) {
+        g_free(segment->terms);
+        lay_out(segment, map);
+        segment->mapped = true;
+    }
+}
+
+void segment_rest(const Segment *segment)
+{
+    if (segment->mapped)
+        madvise(segment->terms, block_size(segment), MADV_DONTNEED);
+}
+
+/* Binary searches in step, without branches. */
+static void find_some(const Segment *segment, const Term *terms, size_t count, Postings *postings)
+{
+    uint32_t at[FIND_AT_ONCE] = { 0 };
+
+    for (size_t span = segment->term_count; span > 1; span -= span / 2)
+        for (size_t i = 0; i < count; i++)
+            at[i] += (segment->terms[at[i] + span / 2] <= terms[i]) * (span / 2);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t start = segment->starts[at[i]];
+        bool found = segment->term_count && segment->terms[at[i]] == terms[i];
+
+        postings[i] =
+            (Postings){ segment->postings + start, found ? segment->starts[at[i] + 1] - start : 0 };
+    }
+}
+
+void segment_find(const Segment *segment, const Term *terms, size_t count, Postings *postings)
+{
+    for (size_t done = 0; done < count; done += FIND_AT_ONCE)
+        find_some(segment, terms + done, MIN(count - done, FIND_AT_ONCE), postings + done);
+}

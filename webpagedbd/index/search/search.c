@@ -1,0 +1,178 @@
+#include "webpagedbd/index/search/search.h"
+
+#include "webpagedbd/index/search/passage.h"
+
+enum {
+    TEXTS_AT_ONCE = 32,
+    SIEVE_MAX = 512, /* of the hits beyond the page, this many are sampled for the total */
+};
+
+typedef struct {
+    Db *db;
+    Id space;
+    Match *match;
+    bool has_phrase;
+    size_t ranked;       /* how many of the hits are in order */
+    size_t read, passed; /* texts, and those of them that matched */
+} Search;
+
+/* Settles the open verdicts, at most TEXTS_AT_ONCE, by reading those pages. */
+static bool settle(Search *search, const Hit *hits, Verdict *verdicts, size_t count, GError **error)
+{
+    g_auto(Sources) sources = { 0 };
+    Id ids[TEXTS_AT_ONCE];
+    size_t open = 0, next = 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (verdicts[i] == VERDICT_OPEN)
+            ids[open++] = hits[i].id;
+    if (!open)
+        return true;
+    if (!corpus_sources(search->db, search->space, ids, open, &sources, error))
+        return false;
+
+    g_autoptr(Rows) texts = corpus_source_parts(search->db, &sources, PART_TEXT, error);
+
+    for (size_t i = 0; texts && i < count && next < sources.count; i++) {
+        if (hits[i].id != sources.items[next].id)
+            continue;
+
+        bool found[QUERY_CLAUSES_MAX];
+        g_autofree char *text = corpus_next_text(texts, error);
+
+        if (!text)
+            return false;
+        passage_find_phrases(search->match->query, &sources.items[next++], text, found);
+        verdicts[i] = match_verdict(search->match, hits[i].slot, found);
+        search->read++;
+        search->passed += verdicts[i] == VERDICT_YES;
+    }
+    return texts != NULL;
+}
+
+/* Judges the hits from `first` on, until `wanted` of them may match; gives how many it took. */
+static size_t judge(Search *search, size_t first, size_t wanted, Verdict *verdicts)
+{
+    Match *match = search->match;
+    size_t at = first, open = 0;
+
+    /* Where texts often fail, read more than are wanted, and spare round trips. */
+    wanted += search->read - search->passed;
+    for (; at < match->count && wanted && open < TEXTS_AT_ONCE; at++) {
+        if (at >= search->ranked) {
+            size_t more = at - search->ranked + wanted + search->ranked * 3 + TEXTS_AT_ONCE;
+
+            search->ranked += order_first(&match->order, match->hits + search->ranked,
+                                          match->count - search->ranked, more);
+        }
+        verdicts[at] =
+            search->has_phrase ? match_verdict(match, match->hits[at].slot, NULL) : VERDICT_YES;
+        wanted -= verdicts[at] != VERDICT_NO;
+        open += verdicts[at] == VERDICT_OPEN;
+    }
+    return at - first;
+}
+
+/* Adds the matches among the hits from `first` on: exactly if they are few, else from a sample. */
+static bool count_rest(Search *search, size_t first, size_t *total, GError **error)
+{
+    const Match *match = search->match;
+    size_t rest = match->count - first, taken = MIN(rest, SIEVE_MAX), sure = 0, open = 0;
+    Hit hits[SIEVE_MAX];
+    Verdict verdicts[SIEVE_MAX];
+
+    if (!search->has_phrase || !rest) {
+        *total += rest;
+        return true;
+    }
+    for (size_t i = 0; i < taken; i++) {
+        hits[i] = match->hits[first + i * rest / taken];
+        verdicts[i] = match_verdict(match, hits[i].slot, NULL);
+        open += verdicts[i] == VERDICT_OPEN;
+    }
+    if (taken == rest && open <= TEXTS_AT_ONCE) {
+        if (!settle(search, hits, verdicts, taken, error))
+            return false;
+        open = 0;
+    }
+    for (size_t i = 0; i < taken; i++)
+        sure += verdicts[i] == VERDICT_YES;
+
+    double passing = (search->passed + 1.0) / (search->read + 1.0);
+
+    *total += (size_t)((sure + open * passing) * rest / taken + 0.5);
+    return true;
+}
+
+/* A Mark is the hit at which to go on, and the matches before it. */
+static bool take_page(Search *search, const Window *window, size_t skip, Ranked *ranked,
+                      GError **error)
+{
+    const Match *match = search->match;
+    g_autofree Verdict *verdicts = g_new(Verdict, match->count + 1);
+    size_t at = MIN(window->from.first, match->count), found = window->from.second;
+    size_t start = found + skip, end = start + window->limit;
+
+    /* One match past the page tells that there is a next one. */
+    while (at < match->count && found <= end) {
+        size_t count = judge(search, at, end + 1 - found, verdicts);
+
+        if (!settle(search, match->hits + at, verdicts + at, count, error))
+            return false;
+        for (; count--; at++) {
+            const Hit *hit = &match->hits[at];
+
+            if (verdicts[at] != VERDICT_YES)
+                continue;
+            if (found >= start && found < end)
+                ranked_add(ranked, hit->id, match->scores[hit->slot], (Mark){ at + 1, found + 1 });
+            found++;
+        }
+    }
+    ranked->more = found > end;
+    ranked->total = found;
+    return count_rest(search, at, &ranked->total, error);
+}
+
+bool search_run(Db *db, Id space, const Index *index, const Query *query, const SearchArgs *args,
+                Ranked *ranked, GError **error)
+{
+    bool names_folder = args->filter.cluster || query_has(query, CLAUSE_FOLDER);
+    g_autoptr(GArray) folders = names_folder ? corpus_folders(db, space, error) : NULL;
+    Window window;
+
+    if ((names_folder && !folders) || !window_read(&args->paging, &window, error))
+        return false;
+
+    g_autoptr(Match) match = match_new(index, query, args, folders, error);
+    Search search = { db, space, match };
+
+    for (size_t i = 0; i < query->clause_count; i++)
+        search.has_phrase |= clause_is_phrase(&query->clauses[i]);
+    /* A cursor has counted what was skipped before it. */
+    return match && take_page(&search, &window, window.from.first ? 0 : args->skip, ranked, error);
+}
+
+bool search_add_snippets(Db *db, const Query *query, NodeList *list, GError **error)
+{
+    for (size_t first = 0; first < LEN(list, nodes); first += TEXTS_AT_ONCE) {
+        Node *nodes = VAL(list, nodes) + first;
+        size_t count = MIN(LEN(list, nodes) - first, TEXTS_AT_ONCE);
+        uint64_t snapshots[TEXTS_AT_ONCE];
+
+        for (size_t i = 0; i < count; i++)
+            snapshots[i] = nodes[i].content.snapshot;
+
+        g_autoptr(Rows) texts = corpus_parts(db, snapshots, count, PART_TEXT, error);
+
+        for (size_t i = 0; i < count; i++) {
+            g_autofree char *text = texts ? corpus_next_text(texts, error) : NULL;
+
+            if (!text)
+                return false;
+            g_free(nodes[i].snippet);
+            nodes[i].snippet = passage_snippet(query, &nodes[i], text);
+        }
+    }
+    return true;
+}

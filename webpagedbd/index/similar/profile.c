@@ -1,0 +1,149 @@
+#include "webpagedbd/index/similar/profile.h"
+
+#include <math.h>
+
+/* The weight at which a word has half the emphasis that it can reach. */
+#define SATURATION 3.0F
+
+/* Strengths fall into buckets by the leading bits of their floats: 32 for each power of two. */
+enum { BUCKET_SHIFT = 18, BUCKETS = 512, LOWEST_BUCKET = (127 - 11) << 5 };
+
+/* Inverse document frequency, softened, and damped for the rarest words. Those are mostly names
+ * and slips, which say little about a subject, and yet would outweigh all the rest. */
+static float rarity(uint32_t pages, uint32_t all)
+{
+    return powf(logf((all + 1.0F) / pages), 0.75F) * pages / (pages + sqrtf(all));
+}
+
+Weigher weigher_of(Index *index)
+{
+    uint32_t all = MAX(index->live, 1);
+    Weigher weigher = { .vocabulary = index_vocabulary(index) };
+
+    if (index->rarities_of != all) {
+        index->rarities = g_renew(float, index->rarities, all + 1);
+        index->rarities_of = all;
+        for (uint32_t pages = 0; pages <= all; pages++)
+            index->rarities[pages] = rarity(MAX(pages, 1), all);
+    }
+    weigher.rarities = index->rarities;
+    for (unsigned level = 0; level < LEVELS; level++)
+        weigher.emphases[level] = level_weights[level] / (level_weights[level] + SATURATION);
+    return weigher;
+}
+
+static unsigned bucket_of(float strength)
+{
+    int32_t bits;
+
+    memcpy(&bits, &strength, sizeof bits);
+    return CLAMP((bits >> BUCKET_SHIFT) - LOWEST_BUCKET, 0, BUCKETS - 1);
+}
+
+typedef struct {
+    float strength;
+    Term term;
+    uint64_t id;
+} Contender;
+
+/* Ties go by the word's id, so that equal pages keep the same words in every process. */
+static int by_strength(const void *a, const void *b)
+{
+    const Contender *first = a, *second = b;
+
+    if (first->strength != second->strength)
+        return first->strength < second->strength ? 1 : -1;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+static void add_word(Profile *profile, Term term, float strength)
+{
+    profile->terms[profile->count] = term;
+    profile->weights[profile->count++] = strength;
+}
+
+/* Takes the buckets above the one in which the profile fills up, and the best of that one. */
+static void take_strongest(Profile *profile, const Weigher *weigher, Vector vector,
+                           const float *strengths, size_t most)
+{
+    uint32_t sizes[BUCKETS] = { 0 };
+    unsigned last = BUCKETS - 1;
+    size_t above = 0, tied = 0;
+
+    for (size_t i = 0; i < vector.count; i++)
+        sizes[bucket_of(strengths[i])]++;
+    while (above + sizes[last] < most)
+        above += sizes[last--];
+
+    g_autofree Contender *contenders = g_new(Contender, sizes[last]);
+    size_t count = 0;
+
+    for (size_t i = 0; i < vector.count; i++) {
+        unsigned bucket = bucket_of(strengths[i]);
+        Term term = entry_term(vector.entries[i]);
+
+        /* Written always and kept sometimes, since a branch here cannot be predicted. */
+        profile->terms[count] = term;
+        profile->weights[count] = strengths[i];
+        count += bucket > last;
+        if (bucket == last)
+            contenders[tied++] = (Contender){ strengths[i], term, weigher->vocabulary->ids[term] };
+    }
+    profile->count = count;
+    qsort(contenders, tied, sizeof *contenders, by_strength);
+    for (size_t i = 0; i < tied && profile->count < most; i++)
+        add_word(profile, contenders[i].term, profile->floor = contenders[i].strength);
+}
+
+void profile_make(Profile *profile, const Weigher *weigher, Vector vector, size_t most)
+{
+    g_autofree float *strengths = g_new0(float, vector.count + 1);
+    double squares = 0;
+
+    for (size_t i = 0; i < vector.count; i++)
+        strengths[i] = weigher->emphases[entry_level(vector.entries[i])] *
+                       weigher_rarity(weigher, entry_term(vector.entries[i]));
+    profile->count = 0;
+    profile->floor = 0;
+    if (vector.count > most)
+        take_strongest(profile, weigher, vector, strengths, most);
+    else
+        for (size_t i = 0; i < vector.count; i++)
+            add_word(profile, entry_term(vector.entries[i]), strengths[i]);
+
+    for (size_t i = 0; i < profile->count; i++)
+        squares += (double)profile->weights[i] * profile->weights[i];
+    profile->scale = squares > 0 ? 1 / sqrt(squares) : 0;
+    for (size_t i = 0; i < profile->count; i++)
+        profile->weights[i] *= profile->scale;
+}
+
+static size_t cell_of(const Probe *probe, Term term)
+{
+    size_t at = (term * 0x9e3779b1U >> 16) % G_N_ELEMENTS(probe->terms);
+
+    while (probe->terms[at] && probe->terms[at] != term)
+        at = (at + 1) % G_N_ELEMENTS(probe->terms);
+    return at;
+}
+
+void probe_make(Probe *probe, const Profile *profile)
+{
+    memset(probe, 0, sizeof *probe);
+    for (size_t i = 0; i < profile->count; i++) {
+        size_t at = cell_of(probe, profile->terms[i]);
+
+        probe->terms[at] = profile->terms[i];
+        probe->weights[at] = profile->terms[i] ? profile->weights[i] : 0;
+    }
+}
+
+float probe_cosine(const Probe *probe, const Profile *other)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < other->count; i++)
+        sum += (double)probe->weights[cell_of(probe, other->terms[i])] * other->weights[i];
+    /* Rounding must not keep a page's exact copy below a threshold of 1. */
+    return sum > 0.999999 ? 1 : (float)sum;
+}

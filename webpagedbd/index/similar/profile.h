@@ -1,0 +1,42 @@
+/* A page's most telling words, weighted. Content similarity is the cosine of two profiles. */
+#pragma once
+
+#include "webpagedbd/index/core/index.h"
+
+/* The weaker words of a long page are mostly noise, and would be most of the work. */
+enum { PROFILE_WORDS = 300 };
+
+typedef struct {
+    size_t count;
+    Term terms[PROFILE_WORDS];
+    float weights[PROFILE_WORDS]; /* of unit length */
+    float floor;                  /* the strength of the weakest; 0 if no word was left out */
+    float scale;                  /* from a strength to a weight */
+} Profile;
+
+/* A word's strength in a page is the emphasis of its level, times the rarity of its page count. */
+typedef struct {
+    float emphases[LEVELS];
+    const float *rarities;
+    const Vocabulary *vocabulary;
+} Weigher;
+
+/* Good until the index changes. */
+Weigher weigher_of(Index *index);
+
+static inline float weigher_rarity(const Weigher *weigher, Term term)
+{
+    return weigher->rarities[weigher->vocabulary->pages[term]];
+}
+
+/* Of the `most` strongest words. The vector may hold Term 0 for words that the space lacks. */
+void profile_make(Profile *profile, const Weigher *weigher, Vector vector, size_t most);
+
+/* A profile, arranged to be compared with many others. */
+typedef struct {
+    Term terms[2048];
+    float weights[2048];
+} Probe;
+
+void probe_make(Probe *probe, const Profile *profile);
+float probe_cosine(const Probe *probe, const Profile *other);

@@ -1,0 +1,34 @@
+#include "webpagedbd/rpc/access.h"
+
+#include "webpagedbd/news.h"
+#include "webpagedbd/store/frontier.h"
+
+bool access_read(Scope *scope, const Caller *caller, GError **error)
+{
+    scope->db = db_get(error);
+    return scope->db && space_of_caller(scope->db, caller, &scope->space, error);
+}
+
+bool access_read_finds(Scope *scope, const Caller *caller, GError **error)
+{
+    scope->db = db_get(error);
+    return scope->db && space_of_feed_reader(scope->db, caller, &scope->space, error);
+}
+
+bool access_write(Scope *scope, const Caller *caller, GError **error)
+{
+    scope->db = db_begin(error);
+    return scope->db && space_of_caller(scope->db, caller, &scope->space, error) &&
+           space_begin_change(scope->db, scope->space, &scope->change, error);
+}
+
+bool access_commit(Scope *scope, GError **error)
+{
+    if ((scope->links_unwanted && !frontier_prune(scope->db, scope->space, error)) ||
+        !db_commit(scope->db, error))
+        return false;
+    news_of_change();
+    if (scope->links_added)
+        news_for_ferrets();
+    return true;
+}

@@ -1,0 +1,206 @@
+/* The procedures on the tree of clusters, and on the rules for sites. */
+#include "webpagedbd/store/clusters.h"
+
+#include "common/base/utf8.h"
+#include "common/url/url.h"
+#include "webpagedbd/rpc/access.h"
+#include "webpagedbd/store/entries.h"
+#include "webpagedbd/store/paths.h"
+
+enum { HOST_MAX = 253 };
+
+static bool needs_a_name(GError **error)
+{
+    return fail(error, STATUS_INVALID, _("a folder needs a name"));
+}
+
+RPC_HANDLER(doc_clusters, Nothing, ClusterTree)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read_finds(&scope, caller, error) && clusters_list(&scope, reply, error);
+}
+
+RPC_HANDLER(doc_cluster_create, FolderPath, ClusterReply)
+{
+    g_auto(Scope) scope = { 0 };
+    Id id;
+
+    FOR_EACH(name, args, names)
+        if (is_empty(*name))
+            return needs_a_name(error);
+    if (LEN(args, names) == 0)
+        return needs_a_name(error);
+    if (!access_write(&scope, caller, error))
+        return false;
+    g_autoptr(Paths) paths = paths_load(&scope, false, error);
+
+    return paths && paths_make(paths, args, &id, error) &&
+           cluster_get(&scope, id, &reply->cluster, error) && access_commit(&scope, error);
+}
+
+static bool edit_entries_in(Scope *scope, const GArray *clusters, EntryEdit *edit, const void *data,
+                            GError **error)
+{
+    g_autoptr(GArray) entries = clusters_entries(scope, clusters, error);
+
+    return entries && entries_edit(scope, (Id *)entries->data, entries->len, edit, data, error);
+}
+
+static bool is_excluded(const Scope *scope, Id cluster, bool *excluded, GError **error)
+{
+    g_auto(Rules) rules = { 0 };
+
+    if (!rules_load(scope, &rules, error))
+        return false;
+    *excluded = g_hash_table_contains(rules.clusters, GUINT_TO_POINTER(cluster));
+    return true;
+}
+
+static bool update(Scope *scope, const Cluster *before, const Cluster *now, GError **error)
+{
+    bool was_excluded, excluded;
+
+    if (!is_excluded(scope, now->id, &was_excluded, error) ||
+        !cluster_update(scope, before, now, error) ||
+        !is_excluded(scope, now->id, &excluded, error))
+        return false;
+    if (excluded == was_excluded)
+        return true;
+    g_autoptr(GArray) below = clusters_below(scope, now->id, error);
+
+    return below && edit_entries_in(scope, below, NULL, NULL, error);
+}
+
+RPC_HANDLER(doc_cluster_edit, ClusterEditArgs, ClusterReply)
+{
+    g_auto(Scope) scope = { 0 };
+    g_auto(Cluster) before = { 0 };
+    const Cluster *values = &args->values;
+
+    if (args->fields >= 2 * CLUSTER_PAUSED)
+        return fail(error, STATUS_INVALID, _("there are no fields %#x"), args->fields);
+    if (args->fields & CLUSTER_NAME && is_empty(values->name))
+        return needs_a_name(error);
+    if (!access_write(&scope, caller, error) || !cluster_get(&scope, values->id, &before, error))
+        return false;
+    const Cluster now = {
+        .id = before.id,
+        .name = args->fields & CLUSTER_NAME ? values->name : before.name,
+        .parent = args->fields & CLUSTER_PARENT ? values->parent : before.parent,
+        .excluded = args->fields & CLUSTER_EXCLUDED ? values->excluded : before.excluded,
+        .paused = args->fields & CLUSTER_PAUSED ? values->paused : before.paused,
+    };
+
+    return update(&scope, &before, &now, error) &&
+           cluster_get(&scope, now.id, &reply->cluster, error) && access_commit(&scope, error);
+}
+
+typedef struct {
+    GHashTable *clusters;
+    bool with_contents;
+    Id heir;
+} Removal;
+
+/* A page that is also filed elsewhere stays there, and out of the trash. */
+static bool evict(Entry *entry, const Scope *scope, const void *data, G_GNUC_UNUSED GError **error)
+{
+    const Removal *removal = data;
+    Node *node = &entry->node;
+
+    for (u_int i = LEN(node, placements); i-- > 0;) {
+        Placement placement = VAL(node, placements)[i];
+
+        if (!g_hash_table_contains(removal->clusters, GUINT_TO_POINTER(placement.cluster)))
+            continue;
+        entry_unplace(entry, placement.cluster);
+        placement.cluster = removal->with_contents ? 0 : removal->heir;
+        entry_place(entry, placement, true);
+    }
+    if (removal->with_contents && LEN(node, placements) == 0) {
+        entry->touched = true;
+        entry_trash(entry, scope->change);
+    }
+    return true;
+}
+
+static bool remove_clusters(Scope *scope, const GArray *clusters, Id heir, bool with_contents,
+                            GError **error)
+{
+    g_autoptr(GHashTable) set = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < clusters->len; i++)
+        g_hash_table_add(set, GUINT_TO_POINTER(g_array_index(clusters, Id, i)));
+    return edit_entries_in(scope, clusters, evict, &(Removal){ set, with_contents, heir }, error) &&
+           clusters_delete(scope, clusters, heir, error);
+}
+
+RPC_HANDLER(doc_cluster_remove, ClusterRemoveArgs, Done)
+{
+    g_auto(Scope) scope = { 0 };
+    g_auto(Cluster) cluster = { 0 };
+
+    if (!access_write(&scope, caller, error) ||
+        !cluster_get(&scope, args->cluster, &cluster, error))
+        return false;
+    g_autoptr(GArray) below = clusters_below(&scope, cluster.id, error);
+
+    if (!below)
+        return false;
+    if (args->with_contents)
+        return remove_clusters(&scope, below, cluster.parent, true, error) &&
+               access_commit(&scope, error);
+
+    g_autoptr(GArray) itself = g_array_new(FALSE, FALSE, sizeof(Id));
+
+    g_array_append_val(itself, cluster.id);
+    return remove_clusters(&scope, itself, cluster.parent, false, error) &&
+           cluster_hand_up_children(&scope, &cluster, error) &&
+           (!cluster.excluded || edit_entries_in(&scope, below, NULL, NULL, error)) &&
+           access_commit(&scope, error);
+}
+
+RPC_HANDLER(doc_site_rules, Nothing, SiteRuleList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) && site_rules_list(&scope, reply, error);
+}
+
+/* People also give a whole URL, or put a star before the domain. */
+static char *host_as_typed(const char *text)
+{
+    g_autofree char *url = strstr(text, "://")
+                               ? g_strdup(text)
+                               : g_strconcat("http://", text + strspn(text, "*."), NULL);
+
+    return url_host(url);
+}
+
+static bool change_rule(const Caller *caller, const SiteRule *args, bool lift, GError **error)
+{
+    g_auto(Scope) scope = { .links_unwanted = true };
+    g_autofree char *host = host_as_typed(args->host);
+
+    if ((unsigned)args->kind > SITE_EXCLUDED)
+        return fail(error, STATUS_INVALID, _("there is no kind of rule %d"), args->kind);
+    if (is_empty(host) || strlen(host) > HOST_MAX)
+        return fail(error, STATUS_INVALID, _("a site is named by its host, such as example.org"));
+    if (!access_write(&scope, caller, error) ||
+        !(lift ? site_rule_lift : site_rule_add)(&scope, host, args->kind, error))
+        return false;
+    g_autoptr(GArray) entries = site_entries(&scope, host, error);
+
+    return entries && entries_edit(&scope, (Id *)entries->data, entries->len, NULL, NULL, error) &&
+           access_commit(&scope, error);
+}
+
+RPC_HANDLER(doc_set_site_rule, SiteRule, Done)
+{
+    return change_rule(caller, args, args->kind == SITE_ALLOWED, error);
+}
+
+RPC_HANDLER(doc_lift_site_rule, SiteRule, Done)
+{
+    return change_rule(caller, args, true, error);
+}

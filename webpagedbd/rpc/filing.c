@@ -1,0 +1,158 @@
+#include "webpagedbd/rpc/filing.h"
+
+#include "common/library/folder-name.h"
+#include "webpagedbd/rpc/access.h"
+#include "webpagedbd/rpc/paging.h"
+#include "webpagedbd/store/clusters.h"
+#include "webpagedbd/store/paths.h"
+
+static bool is_among(Id id, const Id *ids, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ids[i] == id)
+            return true;
+    return false;
+}
+
+bool entry_refile(Entry *entry, G_GNUC_UNUSED const Scope *scope, const void *data, GError **error)
+{
+    const Refiling *refiling = data;
+    Node *node = &entry->node;
+    Placement placement = { .score = node->score };
+
+    entry->touched = true;
+    entry->edited |= EDITED_FILED;
+    for (u_int i = LEN(node, placements); i-- > 0;) {
+        Placement old = VAL(node, placements)[i];
+
+        if (!is_among(old.cluster, refiling->entered, refiling->entered_count) &&
+            (refiling->leaves_all || is_among(old.cluster, refiling->left, refiling->left_count))) {
+            placement.fingerprint = old.fingerprint;
+            entry_unplace(entry, old.cluster);
+        }
+    }
+    for (size_t i = 0; i < refiling->entered_count; i++) {
+        placement.cluster = refiling->entered[i];
+        if (!entry_place(entry, placement, true))
+            return fail(error, STATUS_TOO_LARGE, _("a page is in at most %d folders"), FILINGS_MAX);
+    }
+    return true;
+}
+
+bool clusters_named(const Scope *scope, char *const *names, size_t count, Id *clusters,
+                    GError **error)
+{
+    g_auto(ClusterTree) listed = { 0 };
+
+    if (count == 0)
+        return true;
+    if (!clusters_list(scope, &listed, error))
+        return false;
+
+    g_autoptr(FolderTree) tree = folder_tree_new(&listed);
+    g_autoptr(Paths) paths = paths_load(scope, false, error);
+
+    for (size_t i = 0; paths && i < count; i++) {
+        g_auto(FolderPath) path = { 0 };
+
+        if (!folder_name_path(tree, names[i], &path, error) ||
+            !paths_make(paths, &path, &clusters[i], error))
+            return false;
+    }
+    return paths != NULL;
+}
+
+static bool is_top_or_own(const Scope *scope, Id id, GError **error)
+{
+    g_auto(Cluster) cluster = { 0 };
+
+    return !id || cluster_get(scope, id, &cluster, error);
+}
+
+RPC_HANDLER(doc_file, FileArgs, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    const Refiling refiling = { args->from_all, &args->from, 1, &args->to, 1 };
+
+    if (!args->from && !args->to && !args->from_all)
+        return fail(error, STATUS_INVALID, _("name a folder to move from, or one to move to"));
+    return access_write(&scope, caller, error) && is_top_or_own(&scope, args->from, error) &&
+           is_top_or_own(&scope, args->to, error) &&
+           entries_edit(&scope, VAL(args, ids), LEN(args, ids), entry_refile, &refiling, error) &&
+           reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error) &&
+           access_commit(&scope, error);
+}
+
+typedef struct {
+    const MoveArgs *args;
+    const GArray *below; /* `from` and the clusters below it; NULL without one */
+    Id to;
+} Move;
+
+/* A folder's list also shows the pages below it, which have to leave their own folder. */
+static bool move_entry(Entry *entry, const Scope *scope, const void *data, GError **error)
+{
+    const Move *move = data;
+    Refiling refiling = { !move->args->from && !move->args->copy, &move->args->from, 1, &move->to,
+                          1 };
+
+    if (move->below && !entry_placement(entry, move->args->from)) {
+        refiling.left = (const Id *)move->below->data;
+        refiling.left_count = move->below->len;
+    }
+    return entry_refile(entry, scope, &refiling, error);
+}
+
+RPC_HANDLER(doc_move, MoveArgs, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    g_autoptr(GArray) below = NULL;
+    Move move = { args };
+
+    if (args->from && args->copy)
+        return fail(error, STATUS_INVALID, _("a page that is copied leaves no folder"));
+    if (!access_write(&scope, caller, error) ||
+        !clusters_named(&scope, &args->to, 1, &move.to, error))
+        return false;
+    if (args->copy && !move.to)
+        return fail(error, STATUS_INVALID, _("name a folder to move from, or one to move to"));
+    if (args->from) {
+        move.below = below = clusters_below(&scope, args->from, error);
+        if (!below)
+            return false;
+    }
+    return entries_edit(&scope, VAL(args, ids), LEN(args, ids), move_entry, &move, error) &&
+           reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error) &&
+           access_commit(&scope, error);
+}
+
+static bool move_back(Entry *entry, const Scope *scope, const void *data, GError **error)
+{
+    const Whereabouts *page = g_hash_table_lookup((GHashTable *)data, &entry->node.id);
+    const Refiling refiling = { true, .entered = VAL(page, clusters),
+                                .entered_count = LEN(page, clusters) };
+
+    FOR_EACH(cluster, page, clusters)
+        if (!is_top_or_own(scope, *cluster, error))
+            return false;
+    if (!entry_refile(entry, scope, &refiling, error))
+        return false;
+    if (!page->filed)
+        entry->edited &= ~EDITED_FILED;
+    return true;
+}
+
+RPC_HANDLER(doc_move_back, MoveBackArgs, Done)
+{
+    g_auto(Scope) scope = { 0 };
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int_hash, g_int_equal);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(Id));
+
+    FOR_EACH(page, args, pages) {
+        g_hash_table_insert(by_id, &page->id, page);
+        g_array_append_val(ids, page->id);
+    }
+    return access_write(&scope, caller, error) &&
+           entries_edit(&scope, (Id *)ids->data, ids->len, move_back, by_id, error) &&
+           access_commit(&scope, error);
+}

@@ -1,0 +1,246 @@
+/* Inserting: a batch is merged in memory with what the space has, and written in one go. */
+#include "common/base/key.h"
+#include "common/base/utf8.h"
+#include "common/url/url.h"
+#include "webpagedbd/policy/dates.h"
+#include "webpagedbd/policy/merge.h"
+#include "webpagedbd/rpc/access.h"
+#include "webpagedbd/store/entries.h"
+#include "webpagedbd/store/frontier.h"
+#include "webpagedbd/store/paths.h"
+#include "webpagedbd/store/versions.h"
+#include "webpagedbd/store/visits.h"
+
+/* One draft on its way. */
+typedef struct {
+    const Draft *draft;
+    Inserted *result;
+    Key identity;
+    unsigned flags;
+    Entry *entry; /* NULL where it is skipped */
+    bool upload;
+} Item;
+
+typedef struct {
+    Scope scope;
+    const InsertArgs *args;
+    const unsigned *flags; /* of each draft, or NULL */
+    bool import;
+    Item *items, *end;
+    Paths *paths;
+    GPtrArray *entries;
+    GHashTable *by_identity;
+} Insertion;
+
+static void insertion_clear(Insertion *insertion)
+{
+    g_free(insertion->items);
+    g_clear_pointer(&insertion->paths, paths_free);
+    g_clear_pointer(&insertion->by_identity, g_hash_table_unref);
+    g_clear_pointer(&insertion->entries, g_ptr_array_unref);
+    scope_clear(&insertion->scope);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Insertion, insertion_clear)
+
+static bool load(Insertion *insertion, InsertReply *reply, GError **error)
+{
+    const InsertArgs *args = insertion->args;
+    g_autoptr(DbBatch) keys = db_batch_new();
+
+    SET(reply, results, g_new0(Inserted, LEN(args, drafts)), LEN(args, drafts));
+    insertion->items = insertion->end = g_new(Item, LEN(args, drafts) + 1);
+    FOR_EACH(draft, args, drafts) {
+        ptrdiff_t i = draft - VAL(args, drafts);
+        Item item = { draft, VAL(reply, results) + i, url_identity(draft->node.url),
+                      insertion->flags ? insertion->flags[i] : 0 };
+
+        db_batch_add(keys, db_key(url_key(draft->node.url)), db_key(item.identity));
+        *insertion->end++ = item;
+    }
+    insertion->entries = entries_load_by_url(&insertion->scope, keys, error);
+    if (!insertion->entries)
+        return false;
+    insertion->by_identity = g_hash_table_new(key_hash, key_equal);
+    for (guint i = 0; i < insertion->entries->len; i++) {
+        Entry *entry = insertion->entries->pdata[i];
+
+        g_hash_table_insert(insertion->by_identity, &entry->identity, entry);
+    }
+    insertion->paths = paths_load(&insertion->scope, insertion->import, error);
+    return insertion->paths != NULL;
+}
+
+static bool make_folders(Insertion *insertion, GError **error)
+{
+    FOR_EACH(path, insertion->args, folders) {
+        bool removed;
+        Id cluster = paths_recall(insertion->paths, path, &removed);
+
+        if (!cluster && !paths_make(insertion->paths, path, &cluster, error))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the entry has been filed under this path before, whatever the user made of that. */
+static bool was_filed(const Insertion *insertion, const Entry *entry, const FolderPath *path)
+{
+    bool removed;
+    Id cluster = paths_recall(insertion->paths, path, &removed);
+
+    return entry_placement(entry, cluster) || entry_has_left(entry, cluster) ||
+           (removed && entry->left_clusters->len > 0);
+}
+
+static bool file(Insertion *insertion, const Item *item, GError **error)
+{
+    Entry *entry = item->entry;
+
+    FOR_EACH(filing, item->draft, filings) {
+        Placement placement = { .score = score_or_zero(filing->score) };
+
+        if (insertion->import && was_filed(insertion, entry, &filing->path))
+            continue;
+        if (!paths_make(insertion->paths, &filing->path, &placement.cluster, error))
+            return false;
+        entry_place(entry, placement, !insertion->import);
+    }
+    return true;
+}
+
+static void choose_fetching(const Insertion *insertion, Item *item)
+{
+    Entry *entry = item->entry;
+
+    item->upload =
+        LEN(&item->draft->body, bytes) > 0 && !(insertion->import && entry->node.content.snapshot);
+    if (!insertion->args->no_fetch && !(item->flags & FLAG_HELD) && entry_is_held(entry))
+        entry_want(entry);
+    if (insertion->args->no_fetch && item->result->outcome == INSERT_ADDED)
+        entry_hold(entry);
+    if (item->upload)
+        entry->wanted = false;
+}
+
+static bool merge(Insertion *insertion, Item *item, GError **error)
+{
+    Entry *entry = g_hash_table_lookup(insertion->by_identity, &item->identity);
+    const char *fault = draft_fault(item->draft);
+    Instant now = insertion->scope.change;
+
+    if (!fault && entry && insertion->import && entry_was_removed(entry))
+        fault = "it was removed earlier";
+    if (fault) {
+        *item->result = (Inserted){ .outcome = INSERT_SKIPPED, .why = g_strdup(fault) };
+        return true;
+    }
+    item->result->outcome = entry && !entry->purged ? INSERT_MERGED : INSERT_ADDED;
+    if (!entry) {
+        entry = entry_new();
+        g_ptr_array_add(insertion->entries, entry);
+        g_hash_table_insert(insertion->by_identity, &item->identity, entry);
+    }
+    if (item->result->outcome == INSERT_ADDED)
+        entry_begin(entry, &item->draft->node, item->flags, now);
+    item->entry = entry;
+    if (!entry_merge(entry, item->draft, insertion->args->mode, now)) {
+        item->result->outcome = INSERT_SKIPPED;
+        item->result->why = g_strdup(N_("its note does not fit beside the page's other notes"));
+    }
+    choose_fetching(insertion, item);
+    return file(insertion, item, error);
+}
+
+static bool add_visits(Insertion *insertion, GError **error)
+{
+    g_autoptr(DbBatch) visits = db_batch_new();
+    g_autoptr(GArray) visited = g_array_new(FALSE, FALSE, sizeof(Id));
+    Scope *scope = &insertion->scope;
+
+    for (const Item *item = insertion->items; item < insertion->end; item++) {
+        if (!item->entry || LEN(item->draft, visits) == 0 ||
+            (insertion->import && item->entry->edited & EDITED_VISITS))
+            continue;
+        g_array_append_val(visited, item->entry->node.id);
+        FOR_EACH(visit, item->draft, visits) {
+            /* Dated now, an imported visit would be a new one at each import. */
+            Instant at = date_or(visit->at, insertion->import ? 0 : scope->change, scope->change);
+
+            if (at)
+                db_batch_add(visits, db_int(item->entry->node.id), db_int(at),
+                             db_int(visit->seconds));
+        }
+    }
+    return visited->len == 0 ||
+           (visits_add(scope, visits, error) &&
+            entries_edit(scope, (Id *)visited->data, visited->len, NULL, NULL, error));
+}
+
+/* An unreadable body costs only itself: the page is stored, and fetched like any other. */
+static bool upload(Scope *scope, const Item *item, GError **error)
+{
+    const Node *node = &item->entry->node;
+    g_autoptr(GError) cause = NULL;
+
+    if (versions_upload(scope->db, node->id, scope->change, node->url, &item->draft->body, &cause))
+        return true;
+    if (error_code(cause) != STATUS_INVALID && error_code(cause) != STATUS_TOO_LARGE) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    g_free(item->result->why);
+    item->result->why = utf8_clip(cause->message, LABEL_MAX);
+    scope->links_added = true;
+    return node->state != STATE_PENDING ||
+           frontier_want(scope->db, scope->space, &node->id, 1, false, error);
+}
+
+static bool finish(Scope *scope, const Item *item, GError **error)
+{
+    if (!item->entry)
+        return true;
+    const Node *node = &item->entry->node;
+
+    item->result->id = node->id;
+    if (item->upload)
+        return upload(scope, item, error);
+    if (!item->result->why &&
+        (node->state == STATE_SKIPPED || (node->state == STATE_BLOCKED && url_hazard(node->url))))
+        item->result->why = utf8_clip(node->problem, LABEL_MAX);
+    return true;
+}
+
+static bool insert(const Caller *caller, const InsertArgs *args, const unsigned *flags,
+                   InsertReply *reply, GError **error)
+{
+    g_auto(Insertion) insertion = { .args = args,
+                                    .flags = flags,
+                                    .import = args->mode == INSERT_IMPORT };
+
+    if (args->mode != INSERT_SAVE && args->mode != INSERT_IMPORT)
+        return fail(error, STATUS_INVALID, _("there is no insert mode %d"), args->mode);
+    if (!access_write(&insertion.scope, caller, error) || !load(&insertion, reply, error) ||
+        !make_folders(&insertion, error))
+        return false;
+    for (Item *item = insertion.items; item < insertion.end; item++)
+        if (!merge(&insertion, item, error))
+            return false;
+    if (!entries_save(&insertion.scope, insertion.entries, error) || !add_visits(&insertion, error))
+        return false;
+    for (const Item *item = insertion.items; item < insertion.end; item++)
+        if (!finish(&insertion.scope, item, error))
+            return false;
+    return access_commit(&insertion.scope, error);
+}
+
+RPC_HANDLER(doc_insert, InsertArgs, InsertReply)
+{
+    return insert(caller, args, NULL, reply, error);
+}
+
+RPC_HANDLER(doc_insert_flagged, FlaggedInsertArgs, InsertReply)
+{
+    if (LEN(args, flags) != LEN(&args->insert, drafts))
+        return fail(error, STATUS_INVALID, _("each draft needs one value in flags"));
+    return insert(caller, &args->insert, VAL(args, flags), reply, error);
+}

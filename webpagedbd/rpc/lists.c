@@ -1,0 +1,178 @@
+/* The procedures that read pages. Each asks for one row more than it gives, to learn of `next`. */
+#include "webpagedbd/rpc/access.h"
+#include "webpagedbd/rpc/paging.h"
+#include "webpagedbd/store/entries.h"
+#include "webpagedbd/store/nodes.h"
+
+enum { BY_CHANGE = 'x', BY_FINGERPRINT = 'y' };
+
+RPC_HANDLER(doc_get, PageRef, NodeReply)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) &&
+           node_get(scope.db, scope.space, args, &reply->node, error);
+}
+
+RPC_HANDLER(doc_get_many, PageIds, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) &&
+           reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error);
+}
+
+RPC_HANDLER(doc_flags, PageIds, FlagList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) && entries_list_flags(&scope, args, reply, error);
+}
+
+RPC_HANDLER(doc_random, Nothing, NodeReply)
+{
+    g_auto(Scope) scope = { 0 };
+    PageRef ref = { 0 };
+
+    if (!access_read(&scope, caller, error) || !list_random(&scope, &ref.id, error))
+        return false;
+    if (!ref.id)
+        return fail(error, STATUS_NOT_FOUND, _("there are no pages yet"));
+    return node_get(scope.db, scope.space, &ref, &reply->node, error);
+}
+
+RPC_HANDLER(doc_tags, Nothing, TagList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) && list_tags(&scope, reply, error);
+}
+
+static bool reply_with_list(const Scope *scope, ListQuery query, const Paging *paging, bool count,
+                            NodeList *reply, GError **error)
+{
+    char list = (char)((query.descending ? 'A' : 'a') + query.order);
+    unsigned limit = page_size(paging->limit);
+
+    if (!cursor_read(paging->cursor, list, &query.after, error))
+        return false;
+    query.limit = limit + 1;
+    if (query.after.id)
+        query.skip = 0;
+    g_autoptr(GArray) positions = list_entries(scope, &query, count ? &reply->total : NULL, error);
+
+    return positions && reply_with_page(scope, positions, limit, list, false, reply, error);
+}
+
+static bool answer_list(const Caller *caller, const ListArgs *args, unsigned fingerprint,
+                        NodeList *reply, GError **error)
+{
+    g_auto(Scope) scope = { 0 };
+    const Filter *filter = &args->filter;
+    ListQuery query = { *filter, .fingerprint = fingerprint, .order = args->order,
+                        .descending = args->descending, .skip = args->skip };
+
+    if ((unsigned)filter->selection > SELECT_TRASH || (unsigned)args->order > ORDER_HITTAGE ||
+        (unsigned)filter->unread > WITHOUT || (unsigned)filter->archived > WITHOUT)
+        return fail(error, STATUS_INVALID, _("there is no such selection or order"));
+    return (filter->selection == SELECT_FINDS ? access_read_finds : access_read)(&scope, caller,
+                                                                                 error) &&
+           reply_with_list(&scope, query, &args->paging, args->count, reply, error);
+}
+
+RPC_HANDLER(doc_list, ListArgs, NodeList)
+{
+    return answer_list(caller, args, 0, reply, error);
+}
+
+RPC_HANDLER(doc_list_placed, PlacedArgs, NodeList)
+{
+    if (!args->fingerprint)
+        return fail(error, STATUS_INVALID, _("fingerprints are numbered from 1"));
+    return answer_list(caller, &args->list, args->fingerprint, reply, error);
+}
+
+RPC_HANDLER(doc_favorites, ClusterPaging, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    ListQuery query = {
+        .filter.cluster = args->cluster, .notable = true, .order = ORDER_HITTAGE, .descending = true
+    };
+
+    if (!access_read(&scope, caller, error) ||
+        !reply_with_list(&scope, query, &args->paging, false, reply, error))
+        return false;
+    FOR_EACH(node, reply, nodes)
+        node->score = (float)node->hittage;
+    return true;
+}
+
+RPC_HANDLER(doc_by_fingerprint, FingerprintPaging, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    unsigned limit = page_size(args->paging.limit);
+    Position after;
+
+    if (!access_read(&scope, caller, error) ||
+        !cursor_read(args->paging.cursor, BY_FINGERPRINT, &after, error))
+        return false;
+    g_autoptr(GArray) positions =
+        list_by_fingerprint(&scope, args->fingerprint, after, limit + 1, error);
+
+    return positions &&
+           reply_with_page(&scope, positions, limit, BY_FINGERPRINT, false, reply, error);
+}
+
+static bool reply_since(const Caller *caller, ChangeKind kind, const SinceArgs *args,
+                        NodeList *reply, GError **error)
+{
+    g_auto(Scope) scope = { 0 };
+    unsigned limit = page_size(args->paging.limit);
+    Position after;
+
+    /* The caller's next `since` may be the present, so nothing older may commit after this. */
+    if (!access_read(&scope, caller, error) ||
+        !cursor_read(args->paging.cursor, BY_CHANGE, &after, error) ||
+        !space_await_changes(&scope, error))
+        return false;
+    g_autoptr(GArray) positions = list_changes(&scope, kind, args->since, after, limit + 1, error);
+
+    return positions && reply_with_page(&scope, positions, limit, BY_CHANGE, true, reply, error);
+}
+
+RPC_HANDLER(doc_changed_since, SinceArgs, NodeList)
+{
+    return reply_since(caller, CHANGES_LIVING, args, reply, error);
+}
+
+RPC_HANDLER(doc_new_since, SinceArgs, NodeList)
+{
+    return reply_since(caller, CHANGES_NEW, args, reply, error);
+}
+
+RPC_HANDLER(doc_deleted_since, SinceArgs, NodeList)
+{
+    return reply_since(caller, CHANGES_DELETED, args, reply, error);
+}
+
+RPC_HANDLER(doc_changes, ChangesArgs, ChangesReply)
+{
+    g_auto(Scope) scope = { 0 };
+    g_auto(NodeList) page = { 0 };
+    unsigned limit = page_size(args->limit);
+    Position after;
+
+    if (!access_read(&scope, caller, error) || !cursor_read(args->cursor, BY_CHANGE, &after, error))
+        return false;
+    g_autoptr(GArray) positions = list_changes(&scope, CHANGES_ALL, 0, after, limit + 1, error);
+
+    if (!positions || !reply_with_page(&scope, positions, limit, BY_CHANGE, true, &page, error))
+        return false;
+    if (positions->len > 0)
+        after = g_array_index(positions, Position, positions->len - 1);
+    reply->more = page.next != NULL;
+    reply->next = reply->more ? g_steal_pointer(&page.next) : cursor_new(BY_CHANGE, &after);
+    SET(reply, nodes, VAL(&page, nodes), LEN(&page, nodes));
+    SET(&page, nodes, NULL, 0);
+    return true;
+}

@@ -1,0 +1,168 @@
+/* The procedures of document.x that the index answers. */
+#include "webpagedbd/index/search/search.h"
+#include "webpagedbd/index/core/folders.h"
+#include "webpagedbd/index/core/replica.h"
+#include "webpagedbd/index/search/keywords.h"
+#include "webpagedbd/index/similar/exemplars.h"
+#include "webpagedbd/rpc/access.h"
+#include "webpagedbd/store/nodes.h"
+
+/* A page that has been purged since it was ranked is left out. */
+static bool list_ranked(const Scope *scope, const Ranked *ranked, NodeList *list, GError **error)
+{
+    size_t at = 0, covered;
+
+    if (!nodes_get_fitting(scope, ranked->ids, ranked->count, false, list, &covered, error))
+        return false;
+    FOR_EACH(node, list, nodes) {
+        while (ranked->ids[at] != node->id)
+            at++;
+        node->score = ranked->scores[at];
+    }
+    list->total = ranked->total;
+    if (covered && (ranked->more || covered < ranked->count))
+        list->next = mark_cursor(ranked->marks[covered - 1]);
+    return true;
+}
+
+static bool rank_matches(const Scope *scope, const Query *query, const SearchArgs *args,
+                         Ranked *ranked, GError **error)
+{
+    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+
+    return replica && search_run(scope->db, scope->space, replica_inverted(replica), query, args,
+                                 ranked, error);
+}
+
+RPC_HANDLER(doc_search, SearchArgs, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    Ranked ranked = { 0 };
+    g_autoptr(Query) query =
+        access_read(&scope, caller, error) ? query_parse(args->query, error) : NULL;
+
+    return query && rank_matches(&scope, query, args, &ranked, error) &&
+           list_ranked(&scope, &ranked, reply, error) &&
+           search_add_snippets(scope.db, query, reply, error);
+}
+
+static bool rank_similar(const Scope *scope, Id id, const SimilarNodeArgs *described,
+                         const Nearness *nearness, Ranked *ranked, GError **error)
+{
+    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+    g_auto(Subject) subject = { 0 };
+
+    if (!replica)
+        return false;
+    if (!id && described)
+        subject_described(&subject, replica->index, &described->node, described->text);
+    else if (!subject_stored(&subject, replica->index, id, error))
+        return false;
+    return similar_pages(replica_inverted(replica), &replica->gauges, &subject, nearness, ranked,
+                         error);
+}
+
+static bool list_similar(const Caller *caller, Id id, const SimilarNodeArgs *described,
+                         const Nearness *nearness, NodeList *list, GError **error)
+{
+    g_auto(Scope) scope = { 0 };
+    Ranked ranked = { 0 };
+
+    return access_read(&scope, caller, error) &&
+           rank_similar(&scope, id, described, nearness, &ranked, error) &&
+           list_ranked(&scope, &ranked, list, error);
+}
+
+RPC_HANDLER(doc_similar, SimilarArgs, NodeList)
+{
+    return list_similar(caller, args->id, NULL, &args->nearness, reply, error);
+}
+
+RPC_HANDLER(doc_similar_to_node, SimilarNodeArgs, NodeList)
+{
+    return list_similar(caller, args->node.id, args, &args->nearness, reply, error);
+}
+
+static Replica *hold_for(Scope *scope, const Caller *caller, GError **error)
+{
+    return access_read(scope, caller, error) ? indexes_hold(scope->db, scope->space, error) : NULL;
+}
+
+RPC_HANDLER(doc_how_similar, PairArgs, SimilarityReply)
+{
+    g_auto(Scope) scope = { 0 };
+    g_autoptr(Replica) replica = hold_for(&scope, caller, error);
+
+    return replica && similarity_of(replica->index, args, &reply->similarity, error);
+}
+
+RPC_HANDLER(doc_map, MapArgs, MapReply)
+{
+    g_auto(Scope) scope = { 0 };
+    g_autoptr(Replica) replica = hold_for(&scope, caller, error);
+
+    return replica && atlas_show(&replica->atlas, replica->index, args, reply, error);
+}
+
+RPC_HANDLER(doc_keywords, KeywordArgs, KeywordList)
+{
+    g_auto(Scope) scope = { 0 };
+
+    return access_read(&scope, caller, error) && keywords_of_pages(&scope, args, reply, error);
+}
+
+/* Leaves *clusters NULL for the whole space. */
+static bool open_cluster(Scope *scope, const Caller *caller, const ClusterPaging *args,
+                         GHashTable **clusters, Window *window, GError **error)
+{
+    if (!access_read(scope, caller, error) || !window_read(&args->paging, window, error))
+        return false;
+    if (!args->cluster)
+        return true;
+
+    g_autoptr(GArray) folders = corpus_folders(scope->db, scope->space, error);
+
+    *clusters = folders ? folders_below(folders, args->cluster, error) : NULL;
+    return *clusters != NULL;
+}
+
+RPC_HANDLER(doc_cluster_words, ClusterPaging, KeywordList)
+{
+    g_auto(Scope) scope = { 0 };
+    g_autoptr(GHashTable) clusters = NULL;
+    Window window;
+
+    return open_cluster(&scope, caller, args, &clusters, &window, error) &&
+           keywords_of_clusters(&scope, clusters, window.limit, reply, error);
+}
+
+static bool rank_exemplars(const Scope *scope, GHashTable *clusters, const Window *window,
+                           Ranked *ranked, GError **error)
+{
+    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+    Hit hits[AREAS_MAX];
+
+    if (!replica)
+        return false;
+
+    size_t count = exemplars_find(replica->index, clusters, hits);
+    size_t end = MIN(window->from.first + window->limit, count);
+
+    for (size_t i = window->from.first; i < end; i++)
+        ranked_add(ranked, hits[i].id, hits[i].key, (Mark){ i + 1 });
+    ranked->total = count;
+    ranked->more = end < count;
+    return true;
+}
+
+RPC_HANDLER(doc_exemplars, ClusterPaging, NodeList)
+{
+    g_auto(Scope) scope = { 0 };
+    Ranked ranked = { 0 };
+    g_autoptr(GHashTable) clusters = NULL;
+    Window window;
+
+    return open_cluster(&scope, caller, args, &clusters, &window, error) &&
+           rank_exemplars(&scope, clusters, &window, &ranked, error) &&
+           list_ranked(&scope, &ranked, reply, error);
+}
