@@ -8,6 +8,7 @@
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/paths.h"
+#include "webpagedbd/store/snapshots.h"
 #include "webpagedbd/store/versions.h"
 #include "webpagedbd/store/visits.h"
 
@@ -181,9 +182,12 @@ static bool upload(Scope *scope, const Item *item, GError **error)
 {
     const Node *node = &item->entry->node;
     g_autoptr(GError) cause = NULL;
+    g_autoptr(Page) page = body_read(node->url, &item->draft->body, &cause);
+    uint64_t snapshot;
 
-    if (versions_upload(scope->db, node->id, scope->change, node->url, &item->draft->body, &cause))
-        return true;
+    if (page)
+        return snapshot_add(scope->db, page, &item->draft->body, true, &snapshot, error) &&
+               versions_upload(scope->db, node->id, scope->change, snapshot, error);
     if (error_code(cause) != STATUS_INVALID && error_code(cause) != STATUS_TOO_LARGE) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;

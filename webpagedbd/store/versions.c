@@ -1,6 +1,5 @@
 #include "webpagedbd/store/versions.h"
 
-#include "common/base/key.h"
 #include "common/page/packed.h"
 #include "common/words/diff.h"
 #include "webpagedbd/policy/entry.h"
@@ -72,14 +71,13 @@ bool versions_retract(Db *db, Id entry, int64_t change, uint64_t *snapshot, GErr
     return rows != NULL;
 }
 
-bool versions_upload(Db *db, Id entry, int64_t change, const char *url, const Body *body,
-                     GError **error)
+bool versions_upload(Db *db, Id entry, int64_t change, uint64_t snapshot, GError **error)
 {
-    Key body_key = key_of(VAL(body, bytes), LEN(body, bytes));
-    g_autoptr(Rows) rows = db_query(db, error,
-                                    "SELECT s.id, s.body = $2 FROM entries e"
-                                    " LEFT JOIN snapshots s ON s.id = e.snapshot WHERE e.id = $1",
-                                    db_int(entry), db_key(body_key));
+    g_autoptr(Rows) rows =
+        db_query(db, error,
+                 "SELECT s.id, s.body = (SELECT body FROM snapshots WHERE id = $2) FROM entries e"
+                 " LEFT JOIN snapshots s ON s.id = e.snapshot WHERE e.id = $1",
+                 db_int(entry), db_int(snapshot));
 
     if (!rows || !(rows_next(rows) || fail(error, STATUS_NOT_FOUND, "the page is gone")))
         return false;
@@ -88,19 +86,13 @@ bool versions_upload(Db *db, Id entry, int64_t change, const char *url, const Bo
 
     if (rows_int(rows))
         return true;
-
-    g_autoptr(Page) page = body_read(url, body, error);
-    uint64_t snapshot;
-
-    return page && snapshot_add(db, page, body, true, &snapshot, error) &&
-           (!before || versions_add(db, entry, change, before, snapshot, error)) &&
+    return (!before || versions_add(db, entry, change, before, snapshot, error)) &&
            db_run(
                db, error,
                "UPDATE entries SET snapshot = $3, version = greatest(version, 1), state = 1,"
-               " problem = '', fetched = coalesce($4, now()), change = $2, edited = edited & ~$5::int,"
-               " page_title = (SELECT title FROM snapshots WHERE id = $3) WHERE id = $1",
-               db_int(entry), db_int(change), db_int(snapshot), db_optional(body->fetched),
-               db_int(EDITED_AWAY));
+               " problem = '', change = $2, edited = edited & ~$4::int,"
+               " (page_title, fetched) = (SELECT title, fetched FROM snapshots WHERE id = $3) WHERE id = $1",
+               db_int(entry), db_int(change), db_int(snapshot), db_int(EDITED_AWAY));
 }
 
 bool versions_find(Db *db, Id space, const VersionRef *ref, uint64_t *snapshot, Instant *fetched,

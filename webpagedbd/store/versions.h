@@ -4,10 +4,9 @@
 #include "common/pg/database.h"
 #include "proto/document-owned.h"
 
-/* Makes a body that the user brought the entry's current copy, for its space alone. The
- * transaction holds the space, with `change`. An unreadable body is STATUS_INVALID. */
-bool versions_upload(Db *db, Id entry, int64_t change, const char *url, const Body *body,
-                     GError **error);
+/* Makes an uploaded snapshot the entry's current copy, unless that has the same body. The
+ * transaction holds the space, with `change`. */
+bool versions_upload(Db *db, Id entry, int64_t change, uint64_t snapshot, GError **error);
 
 /* Makes `snapshot` the next version of an entry that has the copy `before`. */
 bool versions_add(Db *db, Id entry, int64_t change, uint64_t before, uint64_t snapshot,
