@@ -1,5 +1,6 @@
 #include "webpagedbd/policy/entry.h"
 
+#include "common/base/error.h"
 #include "common/base/key.h"
 #include "common/base/utf8.h"
 #include "common/url/url.h"
@@ -47,7 +48,8 @@ GBytes *entry_placement_bytes(const Entry *entry)
 
 GBytes *entry_history_bytes(const Entry *entry)
 {
-    const unsigned numbers[] = { entry->touched, entry->edited, entry->left_clusters->len };
+    const unsigned numbers[] = { entry->touched, entry->flags, entry->edited,
+                                 entry->left_clusters->len };
     GString *bytes = g_string_new_len((const char *)numbers, sizeof numbers);
 
     g_string_append_len(bytes, entry->left_clusters->data,
@@ -60,7 +62,7 @@ GBytes *entry_history_bytes(const Entry *entry)
 unsigned entry_flags(const Entry *entry)
 {
     unsigned of_find = (entry->edited & EDITED_FILED ? FLAG_FILED : 0) |
-                       (entry->touched ? FLAG_TOUCHED : 0) | (entry->lasting ? FLAG_LASTING : 0) |
+                       (entry->touched ? FLAG_TOUCHED : 0) | entry->flags |
                        (entry->edited & EDITED_MUTED ? FLAG_MUTED : 0);
 
     return (entry->node.kind == NODE_FIND ? of_find : 0) | (entry_is_held(entry) ? FLAG_HELD : 0);
@@ -78,7 +80,7 @@ void entry_take_flags(Entry *entry, unsigned flags)
     }
     entry->edited |= flags & FLAG_FILED ? EDITED_FILED : 0;
     entry->touched |= (flags & (FLAG_FILED | FLAG_TOUCHED)) != 0;
-    entry->lasting = flags & FLAG_LASTING;
+    entry->flags = flags & FLAG_LASTING;
 }
 
 void text_replace(char **text, const char *with)
@@ -335,7 +337,7 @@ static int hittage_of(const Entry *entry)
     return MAX(earned, node->kind == NODE_FIND && entry->edited & EDITED_FILED);
 }
 
-static void settle_exclusion(Entry *entry, const Rules *rules)
+static void apply_exclusion(Entry *entry, const Rules *rules)
 {
     Node *node = &entry->node;
     bool was_excluded = node->excluded;
@@ -356,7 +358,7 @@ static void settle_exclusion(Entry *entry, const Rules *rules)
     }
 }
 
-static void settle_muting(Entry *entry, const Rules *rules, Instant now)
+static void apply_muting(Entry *entry, const Rules *rules, Instant now)
 {
     if (entry->node.kind != NODE_FIND)
         return;
@@ -369,7 +371,7 @@ static void settle_muting(Entry *entry, const Rules *rules, Instant now)
     }
 }
 
-void entry_settle(Entry *entry, const Rules *rules, Instant now)
+void entry_derive(Entry *entry, const Rules *rules, Instant now)
 {
     Node *node = &entry->node;
 
@@ -377,6 +379,6 @@ void entry_settle(Entry *entry, const Rules *rules, Instant now)
     FOR_EACH(placement, node, placements)
         if (placement == VAL(node, placements) || placement->score > node->score)
             node->score = placement->score;
-    settle_muting(entry, rules, now);
-    settle_exclusion(entry, rules);
+    apply_muting(entry, rules, now);
+    apply_exclusion(entry, rules);
 }

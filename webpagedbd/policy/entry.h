@@ -1,7 +1,8 @@
 /* An entry while it is being changed: plain data, which entries.h loads and saves. */
 #pragma once
 
-#include "webpagedbd/store/rules.h"
+#include "proto/page-owned.h"
+#include "webpagedbd/policy/site-rules.h"
 
 /* Beside the EDIT_ flags, in `edited`. */
 enum {
@@ -20,7 +21,8 @@ typedef struct {
     Node node; /* id 0 until it is first saved */
     Key identity, resource;
     char *host;
-    bool touched, lasting, purged;
+    bool_t touched, purged;
+    unsigned flags;  /* those FLAG_ bits that are stored just as they are */
     int64_t seconds; /* of reading, as far as they count */
 
     unsigned edited;
@@ -79,4 +81,4 @@ void entry_restore(Entry *entry);
 void entry_keep(Entry *entry, Instant now);
 
 /* Brings all that follows from the rest up to date: hittage, score, exclusion, muting. */
-void entry_settle(Entry *entry, const Rules *rules, Instant now);
+void entry_derive(Entry *entry, const Rules *rules, Instant now);

@@ -6,6 +6,7 @@
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/paths.h"
+#include "webpagedbd/store/rules.h"
 
 enum { HOST_MAX = 253 };
 

@@ -187,7 +187,7 @@ static bool upload(Scope *scope, const Item *item, GError **error)
 
     if (page)
         return snapshot_add(scope->db, page, &item->draft->body, true, &snapshot, error) &&
-               versions_upload(scope->db, node->id, scope->change, snapshot, error);
+               versions_upload(scope, node->id, snapshot, error);
     if (error_code(cause) != STATUS_INVALID && error_code(cause) != STATUS_TOO_LARGE) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "webpagedbd/policy/entry.h"
+#include "webpagedbd/store/spaces.h"
 
 /* An empty array that owns its Entry elements. */
 GPtrArray *entries_new(void);
@@ -12,14 +13,14 @@ GPtrArray *entries_load_by_url(const Scope *scope, const DbBatch *keys, GError *
 /* This one only reads, and passes over the ids that the space lacks. */
 bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error);
 
-/* Settles them, writes those that are new or differ from what was loaded, and tells the
+/* Applies entry_derive, writes those that are new or differ from what was loaded, and tells the
  * frontier. New ones get their ids. An array is saved only once. */
 bool entries_save(Scope *scope, GPtrArray *entries, GError **error);
 
 typedef bool EntryEdit(Entry *entry, const Scope *scope, const void *data, GError **error);
 
 /* Loads, edits and saves any number. An id that the space lacks is STATUS_NOT_FOUND.
- * Without `edit`, they are only settled anew. */
+ * Without `edit`, only entry_derive changes them. */
 bool entries_edit(Scope *scope, const Id *ids, size_t count, EntryEdit *edit, const void *data,
                   GError **error);
 

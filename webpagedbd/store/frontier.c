@@ -7,6 +7,7 @@
 #include "webpagedbd/store/crawl/links.h"
 #include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/sites.h"
+#include "webpagedbd/store/entry-rows.h"
 
 #define IS_WANTED "deleted IS NULL AND NOT excluded"
 
@@ -123,10 +124,6 @@ bool frontier_withdraw(const Scope *scope, Id discovery, GError **error)
 #define IS_UNKEPT "($3 AND stage IN (1, 3) AND purpose = 2 AND NOT keep)"
 
 static const char release_sql[] =
-    "WITH secured AS (UPDATE links SET keep = true WHERE $3 AND key = ANY ($6::uuid[])"
-    "   AND space + 0 = $1 AND stage + 0 = 2 AND purpose = 2 AND NOT keep RETURNING entry),"
-    " spared AS (UPDATE entries SET lasting = true"
-    "   WHERE id = ANY (ARRAY(SELECT entry FROM secured))) "
     "INSERT INTO links AS l (space, discovery, keep, key, url, target, site, purpose, cluster,"
     "   fingerprint, seed, seed_key)"
     " SELECT $1, $2, $3, n.key, n.url, n.key, n.site, n.purpose, n.cluster, n.fingerprint, n.seed,"
@@ -171,6 +168,9 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
                      db_int(link->cluster), db_int(link->fingerprint), db_text(link->seed),
                      *link->seed ? db_key(url_key(link->seed)) : db_null());
     }
+
+    if (discovery->keep_all && !entry_rows_make_lasting(scope, batch, error))
+        return false;
 
     Rows *sites = db_query(scope->db, error, release_sql, db_int(scope->space),
                            db_int(discovery->id), db_int(discovery->keep_all), db_int(room),

@@ -2,6 +2,7 @@
 
 #include "common/base/utf8.h"
 #include "common/url/url.h"
+#include "webpagedbd/store/columns.h"
 
 enum {
     REPLY_BYTES = 24 << 20,
@@ -18,7 +19,7 @@ static int best_first(const void *a, const void *b)
     return (first->cluster > second->cluster) - (first->cluster < second->cluster);
 }
 
-static void read_placements(Rows *rows, Node *node)
+void node_read_placements(Rows *rows, Node *node)
 {
     u_int count;
     g_autofree Id *clusters = rows_ids(rows, &count);
@@ -31,48 +32,6 @@ static void read_placements(Rows *rows, Node *node)
     if (count > 1)
         qsort(placements, count, sizeof *placements, best_first);
     SET(node, placements, placements, MIN(count, FILINGS_MAX));
-}
-
-static void read_attributes(Rows *rows, Node *node)
-{
-    u_int count;
-    g_autofree char **texts = rows_texts(rows, &count);
-
-    for (u_int i = 0; i + 1 < count; i += 2)
-        *APPEND(node, attributes) = (Attribute){ texts[i], texts[i + 1] };
-}
-
-void node_read(Rows *rows, Node *node)
-{
-    node->id = rows_int(rows);
-    node->url = rows_copy_text(rows);
-    node->title = rows_copy_text(rows);
-    node->note = rows_copy_text(rows);
-    VAL(node, tags) = rows_texts(rows, &LEN(node, tags));
-    read_placements(rows, node);
-    read_attributes(rows, node);
-    node->kind = rows_int(rows);
-    node->state = rows_int(rows);
-    node->problem = rows_copy_text(rows);
-    node->unread = rows_int(rows);
-    node->archived = rows_int(rows);
-    node->kept = rows_int(rows);
-    node->dismissed = rows_int(rows);
-    node->excluded = rows_int(rows);
-    node->added = rows_int(rows);
-    node->bookmarked = rows_int(rows);
-    node->fetched = rows_int(rows);
-    node->modified = rows_int(rows);
-    node->changed = rows_int(rows);
-    node->visited = rows_int(rows);
-    node->deleted = rows_int(rows);
-    node->hittage = rows_int(rows);
-    node->visits = rows_int(rows);
-    node->score = rows_real(rows);
-    VAL(&node->reason, words) = rows_texts(rows, &LEN(&node->reason, words));
-    node->reason.nearest = rows_int(rows);
-    node->reason.seed = rows_copy_text(rows);
-    node->content.snapshot = rows_int(rows);
 }
 
 static void read_content(Rows *rows, Content *content)
@@ -88,9 +47,8 @@ static void read_content(Rows *rows, Content *content)
 /* Each row begins with the position of its id, from 1; read_node takes the rest. */
 static Rows *query_nodes(Db *db, Id space, const Id *ids, size_t count, bool marks, GError **error)
 {
-    return db_query(
-        db, error,
-        "SELECT asked.n, " NODE_COLUMNS ","
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT asked.n, %s p.*,"
         "  s.title, s.description, s.language, s.content_type, s.size, s.images,"
         "  (SELECT count(*) FROM entries WHERE space + 0 = $1 AND seed_key = e.resource),"
         "  (SELECT left(coalesce(nullif(title, ''), nullif(page_title, ''), url), 200) FROM entries"
@@ -99,12 +57,15 @@ static Rows *query_nodes(Db *db, Id space, const Id *ids, size_t count, bool mar
         " CROSS JOIN " NODE_PLACEMENTS
         " LEFT JOIN LATERAL (SELECT * FROM snapshots WHERE id = e.snapshot OFFSET 0) s ON true"
         " WHERE e.space = $1 AND ($3 OR NOT e.purged) ORDER BY asked.n",
-        db_int(space), db_ids(ids, count), db_int(marks));
+        column_lists()->node);
+
+    return db_query(db, error, sql, db_int(space), db_ids(ids, count), db_int(marks));
 }
 
 static void read_node(Rows *rows, Node *node)
 {
-    node_read(rows, node);
+    columns_read(rows, COLUMN_IN_NODE, node);
+    node_read_placements(rows, node);
     read_content(rows, &node->content);
     node->successes = rows_int(rows);
     node->reason.nearest_title = rows_copy_text(rows);

@@ -16,18 +16,12 @@ bool node_get(Db *db, Id space, const PageRef *ref, Node *node, GError **error);
 /* Sets STATUS_NOT_FOUND, and is false. */
 bool node_missing(Id id, GError **error);
 
-/* For statements that read more of an entry `e`: these come first, and node_read takes them. */
-#define NODE_COLUMNS                                                                               \
-    "e.id, e.url, e.title, e.note, e.tags, p.clusters, p.scores, p.fingerprints, e.attributes,"    \
-    " e.kind, e.state, e.problem, e.unread, e.archived, e.kept, e.dismissed, e.excluded, e.added," \
-    " e.bookmarked, e.fetched, e.modified, e.change, e.visited, e.deleted, e.hittage, e.visits,"   \
-    " e.score, e.reason_words, e.nearest, e.seed, e.snapshot"
+/* The placements of an entry `e`. node_read_placements takes `p.*`. */
 #define NODE_PLACEMENTS                                                                            \
     "LATERAL (SELECT array_agg(cluster) AS clusters, array_agg(score) AS scores,"                  \
     " array_agg(fingerprint) AS fingerprints FROM placements WHERE entry = e.id) p"
 
-/* All but its successes and what its snapshot holds. */
-void node_read(Rows *rows, Node *node);
+void node_read_placements(Rows *rows, Node *node);
 
 /* Joins each `asked.id` to its entry `e`. OFFSET 0 keeps this a look-up by primary key, whatever
  * the planner believes about the size of a space. */

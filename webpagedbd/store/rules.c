@@ -30,22 +30,6 @@ bool rules_load(const Scope *scope, Rules *rules, GError **error)
     return rows != NULL;
 }
 
-void rules_clear(Rules *rules)
-{
-    g_clear_pointer(&rules->sites, g_hash_table_unref);
-    g_clear_pointer(&rules->clusters, g_hash_table_unref);
-}
-
-bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind)
-{
-    while (!(GPOINTER_TO_UINT(g_hash_table_lookup(rules->sites, host)) & kind)) {
-        host = strchr(host, '.');
-        if (!host++)
-            return false;
-    }
-    return true;
-}
-
 bool site_rules_list(const Scope *scope, SiteRuleList *list, GError **error)
 {
     g_autoptr(Rows) rows = db_query(
@@ -63,9 +47,11 @@ bool site_rules_list(const Scope *scope, SiteRuleList *list, GError **error)
 
 bool site_rule_lift(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)
 {
-    return db_run(scope->db, error,
-                  "DELETE FROM site_rules WHERE space = $1 AND host = $2 AND $3::int IN (0, kind)",
-                  db_int(scope->space), db_text(host), db_int(kind));
+    return db_run(
+        scope->db, error,
+        "DELETE FROM site_rules WHERE space = $1 AND host = $2 AND $3::int IN (" SQL_SITE_ALLOWED
+        ", kind)",
+        db_int(scope->space), db_text(host), db_int(kind));
 }
 
 bool site_rule_add(const Scope *scope, const char *host, SiteRuleKind kind, GError **error)

@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/key.h"
+#include "webpagedbd/store/entry-rows.h"
 
 enum { LOGIN_ATTEMPTS = 5, LASTING_TOKENS = 500, PASSING_TOKENS = 500 };
 
@@ -75,7 +76,7 @@ bool user_remove(Db *db, Id space, GError **error)
                   "DELETE FROM placements"
                   " WHERE entry = ANY (ARRAY(SELECT id FROM entries WHERE space = $1))",
                   db_int(space)) &&
-           db_run(db, error, "DELETE FROM entries WHERE space = $1", db_int(space)) &&
+           entry_rows_delete_all(db, space, error) &&
            db_run(db, error, "DELETE FROM spaces WHERE id = $1", db_int(space));
 }
 

@@ -2,12 +2,9 @@
 
 #include "common/page/packed.h"
 #include "common/words/diff.h"
-#include "webpagedbd/policy/entry.h"
+#include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/nodes.h"
 #include "webpagedbd/store/snapshots.h"
-
-/* A copy from the lookup cache is dated when this entry got it. */
-#define FIRST_FETCHED "CASE WHEN s.uploaded THEN s.fetched ELSE greatest(s.fetched, e.stored) END"
 
 /* Every version of the entry $1. */
 #define VERSIONS                                                                                   \
@@ -16,65 +13,19 @@
     " FROM entries e JOIN snapshots s ON s.id = e.snapshot"                                        \
     " WHERE e.id = $1 AND NOT EXISTS (SELECT FROM versions WHERE entry = $1)"
 
-/* Most entries only ever have one copy, so the first gets its row when the second comes. */
-static const char add_sql[] =
-    "WITH old AS ("
-    "  SELECT e.version, coalesce(e.modified, " FIRST_FETCHED ") AS fetched"
-    "  FROM entries e JOIN snapshots s ON s.id = e.snapshot WHERE e.id = $1),"
-    " listed AS ("
-    "  INSERT INTO versions (entry, number, snapshot, fetched, percent, per_hour)"
-    "  SELECT $1, version, $3::bigint, fetched, 0, 0 FROM old UNION ALL"
-    "  SELECT $1, version + 1, $4::bigint, now(), $5::real,"
-    "    $5 * 3600 / greatest(extract(epoch FROM now() - fetched), 0.001) FROM old"
-    "  ON CONFLICT DO NOTHING)"
-    " UPDATE entries SET snapshot = $4, version = version + 1, modified = now(), change = $2,"
-    "   page_title = (SELECT title FROM snapshots WHERE id = $4) WHERE id = $1";
-
-bool versions_add(Db *db, Id entry, int64_t change, uint64_t before, uint64_t snapshot,
-                  GError **error)
+bool versions_add(const Scope *scope, Id entry, uint64_t before, uint64_t snapshot, GError **error)
 {
-    g_autoptr(Page) earlier = snapshot_page(db, before, PART_TEXT, error);
-    g_autoptr(Page) later = earlier ? snapshot_page(db, snapshot, PART_TEXT, error) : NULL;
+    g_autoptr(Page) earlier = snapshot_page(scope->db, before, PART_TEXT, error);
+    g_autoptr(Page) later = earlier ? snapshot_page(scope->db, snapshot, PART_TEXT, error) : NULL;
 
-    return later && db_run(db, error, add_sql, db_int(entry), db_int(change), db_int(before),
-                           db_int(snapshot), db_real(diff_percent(earlier->text, later->text)));
+    return later && entry_rows_add_version(scope, entry, before, snapshot,
+                                           diff_percent(earlier->text, later->text), error);
 }
 
-bool versions_replace(Db *db, Id entry, int64_t change, uint64_t snapshot, GError **error)
-{
-    return db_run(
-        db, error,
-        "WITH entry AS (UPDATE entries SET snapshot = $3, change = $2,"
-        "  page_title = (SELECT title FROM snapshots WHERE id = $3) WHERE id = $1 RETURNING version)"
-        " UPDATE versions SET snapshot = $3 WHERE entry = $1 AND number = (SELECT version FROM entry)",
-        db_int(entry), db_int(change), db_int(snapshot));
-}
-
-static const char retract_sql[] =
-    "WITH newest AS (DELETE FROM versions WHERE entry = $1"
-    "   AND number = (SELECT version FROM entries WHERE id = $1))"
-    " UPDATE entries e SET change = $2, (snapshot, version, fetched, modified, page_title, state) = ("
-    "   SELECT v.snapshot, coalesce(v.number, 0), v.fetched,"
-    "     CASE WHEN v.number > 1 THEN v.fetched END,"
-    "     coalesce((SELECT title FROM snapshots WHERE id = v.snapshot), ''),"
-    "     CASE WHEN v.number IS NULL THEN $3 ELSE e.state END"
-    "   FROM (SELECT) one LEFT JOIN (SELECT * FROM versions WHERE entry = $1 AND number < e.version"
-    "     ORDER BY number DESC LIMIT 1) v ON true)"
-    " WHERE id = $1 RETURNING snapshot";
-
-bool versions_retract(Db *db, Id entry, int64_t change, uint64_t *snapshot, GError **error)
+bool versions_upload(const Scope *scope, Id entry, uint64_t snapshot, GError **error)
 {
     g_autoptr(Rows) rows =
-        db_query(db, error, retract_sql, db_int(entry), db_int(change), db_int(STATE_PENDING));
-
-    *snapshot = rows && rows_next(rows) ? rows_int(rows) : 0;
-    return rows != NULL;
-}
-
-bool versions_upload(Db *db, Id entry, int64_t change, uint64_t snapshot, GError **error)
-{
-    g_autoptr(Rows) rows =
-        db_query(db, error,
+        db_query(scope->db, error,
                  "SELECT s.id, s.body = (SELECT body FROM snapshots WHERE id = $2) FROM entries e"
                  " LEFT JOIN snapshots s ON s.id = e.snapshot WHERE e.id = $1",
                  db_int(entry), db_int(snapshot));
@@ -86,13 +37,8 @@ bool versions_upload(Db *db, Id entry, int64_t change, uint64_t snapshot, GError
 
     if (rows_int(rows))
         return true;
-    return (!before || versions_add(db, entry, change, before, snapshot, error)) &&
-           db_run(
-               db, error,
-               "UPDATE entries SET snapshot = $3, version = greatest(version, 1), state = 1,"
-               " problem = '', change = $2, edited = edited & ~$4::int,"
-               " (page_title, fetched) = (SELECT title, fetched FROM snapshots WHERE id = $3) WHERE id = $1",
-               db_int(entry), db_int(change), db_int(snapshot), db_int(EDITED_AWAY));
+    return (!before || versions_add(scope, entry, before, snapshot, error)) &&
+           entry_rows_take_upload(scope, entry, snapshot, error);
 }
 
 bool versions_find(Db *db, Id space, const VersionRef *ref, uint64_t *snapshot, Instant *fetched,

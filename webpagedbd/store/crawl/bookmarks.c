@@ -3,6 +3,7 @@
 #include "common/base/key.h"
 #include "common/page/stand-in.h"
 #include "webpagedbd/policy/entry.h"
+#include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/versions.h"
 
 /* A copy that the user uploaded stays until they ask for a new one. */
@@ -75,11 +76,10 @@ static bool succeed_copy(const Scope *scope, const CrawlLink *link, const Copy *
             return true;
         /* Without a text, the heading is all that a copy has, and so is worth a version. */
         if (old->same_heading || has_content(old->kind))
-            return versions_replace(scope->db, old->entry, scope->change, result->snapshot, error);
+            return entry_rows_replace_copy(scope, old->entry, result->snapshot, error);
     }
     result->changed = true;
-    return versions_add(scope->db, old->entry, scope->change, old->snapshot, result->snapshot,
-                        error);
+    return versions_add(scope, old->entry, old->snapshot, result->snapshot, error);
 }
 
 /* The copy is the very stand-in that the link still leads to. It was taken before other sites had
@@ -106,28 +106,11 @@ bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *r
         if (result->outcome == FETCH_PAGE && !succeed_copy(scope, link, old, result, error))
             return false;
         if (is_stand_in(old, result) &&
-            !versions_retract(scope->db, old->entry, scope->change, &link->snapshot, error))
+            !entry_rows_retract_copy(scope, old->entry, &link->snapshot, error))
             return false;
     }
     return copies != NULL;
 }
-
-/* A page that is too large or unreadable today is still "ok" if there is an earlier copy. One that
- * a portal seemed to block goes back to what it was. */
-static const char update_sql[] =
-    "UPDATE entries e SET change = $2, problem = n.problem,"
-    "  state = CASE WHEN n.behind_portal AND e.state = 3 THEN (e.snapshot IS NOT NULL)::int"
-    "               WHEN n.state IS NULL OR (n.state = 4 AND e.snapshot IS NOT NULL)"
-    "               THEN e.state ELSE n.state END,"
-    "  snapshot = coalesce(e.snapshot, n.snapshot),"
-    "  page_title = CASE WHEN e.snapshot IS NULL THEN n.title ELSE e.page_title END,"
-    "  version = greatest(e.version, (n.snapshot IS NOT NULL)::int),"
-    "  edited = CASE WHEN n.snapshot IS NULL THEN e.edited ELSE e.edited & ~$3::int END,"
-    "  fetched = CASE WHEN n.snapshot IS NULL THEN e.fetched ELSE now() END"
-    " FROM unnest($4::uuid[], $5::smallint[], $6::text[], $7::bigint[], $8::text[], $9::bool[])"
-    "   n (key, state, problem, snapshot, title, behind_portal)"
-    " WHERE e.resource = n.key AND e.space + 0 = $1 AND NOT e.purged AND NOT e.excluded"
-    "   AND (n.snapshot IS NOT NULL OR n.problem <> e.problem OR n.state <> e.state)";
 
 bool bookmarks_update(const Scope *scope, const GPtrArray *links, GHashTable *results,
                       GError **error)
@@ -149,7 +132,5 @@ bool bookmarks_update(const Scope *scope, const GPtrArray *links, GHashTable *re
                      db_optional(fetched ? result->snapshot : 0),
                      db_text(fetched ? result->facts->title : ""), db_int(result->behind_portal));
     }
-    return db_batch_rows(batch) == 0 ||
-           db_run(scope->db, error, update_sql, db_int(scope->space), db_int(scope->change),
-                  db_int(EDITED_AWAY), db_batch(batch));
+    return entry_rows_take_fetches(scope, batch, error);
 }

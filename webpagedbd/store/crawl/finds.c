@@ -3,6 +3,7 @@
 #include "common/base/key.h"
 #include "common/url/url.h"
 #include "webpagedbd/store/entries.h"
+#include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/snapshots.h"
 
 static float best_score(const Verdict *verdict)
@@ -31,45 +32,6 @@ static bool is_unfiled(const NewFind *find)
             return false;
     return true;
 }
-
-/* For entries that have no placements. A folder may have been removed since the advisor saw it. */
-static const char place_sql[] =
-    "WITH placed AS ("
-    "  INSERT INTO placements (entry, cluster, score, fingerprint, class, standing, alone)"
-    "  SELECT n.*, e.*, count(*) OVER (PARTITION BY n.entry) = 1"
-    "  FROM unnest($2::int[], $3::int[], $4::real[], $5::int[]) n (entry, cluster, score, fingerprint),"
-    "    LATERAL (SELECT class, score FROM entries WHERE id = n.entry OFFSET 0) e"
-    "  WHERE (SELECT space FROM clusters WHERE id = n.cluster) = $1"
-    "  ON CONFLICT DO NOTHING RETURNING entry)"
-    " UPDATE entries SET unfiled = NOT unfiled"
-    " WHERE id = ANY ($2::int[]) AND unfiled = (id IN (SELECT entry FROM placed))";
-
-static bool place(const Scope *scope, const DbBatch *placements, GError **error)
-{
-    return db_batch_rows(placements) == 0 ||
-           db_run(scope->db, error, place_sql, db_int(scope->space), db_batch(placements));
-}
-
-/* The only entry that it may replace is the mark that the same link left when it was withdrawn. */
-static const char add_sql[] =
-    "INSERT INTO entries (space, change, resource, identity, url, host, kind, state, snapshot,"
-    "   version, page_title, fetched, score, reason_words, nearest, seed, seed_key, unfiled, lasting)"
-    " SELECT $1, $2, n.resource, n.identity, n.url, n.host, 1, 1, n.snapshot, 1,"
-    "   (SELECT title FROM snapshots WHERE id = n.snapshot), now(), n.score, n.words::text[],"
-    "   n.nearest, l.seed, l.seed_key, n.unfiled, l.keep"
-    " FROM unnest($3::bigint[], $4::uuid[], $5::uuid[], $6::text[], $7::text[], $8::bigint[],"
-    "     $9::real[], $10::text[], $11::int[], $12::bool[])"
-    "   n (link, resource, identity, url, host, snapshot, score, words, nearest, unfiled),"
-    "   LATERAL (SELECT seed, seed_key, entry, keep FROM links WHERE id = n.link OFFSET 0) l"
-    " WHERE NOT EXISTS (SELECT FROM entries e WHERE e.resource = n.resource AND e.space + 0 = $1"
-    "     AND NOT (e.purged AND e.id IS NOT DISTINCT FROM l.entry) OFFSET 0)"
-    " ON CONFLICT (resource, space, identity) DO UPDATE SET"
-    "   (change, url, host, state, snapshot, version, page_title, fetched, score, reason_words,"
-    "    nearest, seed, seed_key, lasting, deleted, purged) ="
-    "   ($2, excluded.url, excluded.host, 1, excluded.snapshot, 1, excluded.page_title, now(),"
-    "    excluded.score, excluded.reason_words, excluded.nearest, excluded.seed,"
-    "    excluded.seed_key, excluded.lasting, NULL, false)"
-    " RETURNING id, resource";
 
 static void describe(DbBatch *batch, const NewFind *find, Key resource)
 {
@@ -102,8 +64,7 @@ bool finds_add(const Scope *scope, GArray *finds, GError **error)
         describe(entries, find, resource);
     }
 
-    g_autoptr(Rows) rows = db_query(scope->db, error, add_sql, db_int(scope->space),
-                                    db_int(scope->change), db_batch(entries));
+    g_autoptr(Rows) rows = entry_rows_add_finds(scope, entries, error);
 
     while (rows && rows_next(rows)) {
         Id entry = rows_int(rows);
@@ -118,7 +79,7 @@ bool finds_add(const Scope *scope, GArray *finds, GError **error)
             db_batch_add(placements, db_int(entry), db_int(find->link->cluster), db_real(0),
                          db_int(find->link->fingerprint));
     }
-    return rows && place(scope, placements, error);
+    return rows && entry_rows_place_finds(scope, placements, error);
 }
 
 /* ---- Verdicts ---- */
@@ -183,12 +144,6 @@ static bool accept_pages(const Scope *scope, const Judgement *judgement, GError 
     return finds_add(scope, finds, error);
 }
 
-static const char rescore_sql[] =
-    "UPDATE entries e SET change = $1, score = n.score, reason_words = n.words::text[],"
-    "  nearest = n.nearest"
-    " FROM unnest($2::int[], $3::real[], $4::text[], $5::int[]) n (id, score, words, nearest)"
-    " WHERE e.id = n.id";
-
 static const char reweigh_sql[] =
     "UPDATE placements p SET score = n.score"
     " FROM unnest($1::int[], $2::int[], $3::real[], $4::int[]) n (entry, cluster, score, fingerprint)"
@@ -224,9 +179,9 @@ static bool revise_finds(const Scope *scope, Judgement *judgement, Rows *finds, 
     }
     return db_run(scope->db, error, "DELETE FROM placements WHERE entry = ANY ($1::int[])",
                   db_batch(refiled)) &&
-           db_run(scope->db, error, rescore_sql, db_int(scope->change), db_batch(rescored)) &&
+           entry_rows_rescore_finds(scope, rescored, error) &&
            db_run(scope->db, error, reweigh_sql, db_batch(reweighed)) &&
-           place(scope, placed, error) &&
+           entry_rows_place_finds(scope, placed, error) &&
            (withdrawn->len == 0 ||
             entries_purge(scope, &g_array_index(withdrawn, Id, 0), withdrawn->len, error));
 }

@@ -6,6 +6,7 @@
 #include "common/url/url.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/policy/entry.h"
+#include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/fencing.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/snapshots.h"
@@ -123,7 +124,7 @@ static bool undo_stand_in(const Scope *scope, const Owner *owner, const Reading 
     if (!stand_in_of(owner->url, now->page, good.page))
         return true;
     if (good.page && !(reading_store(scope->db, &good, &restored, error) &&
-                       versions_add(scope->db, owner->id, scope->change, id, restored, error) &&
+                       versions_add(scope, owner->id, id, restored, error) &&
                        db_run(scope->db, error, relink_sql, db_int(owner->id),
                               db_int(scope->change), db_int(restored))))
         return false;
@@ -134,19 +135,6 @@ static const char outdated_sql[] =
     "SELECT e.id, e.space, e.url, e.kind, e.edited, s.id, s.uploaded, s.fetched FROM entries e,"
     "  LATERAL (SELECT id, uploaded, fetched FROM snapshots WHERE id = e.snapshot AND reader < $1 OFFSET 0) s"
     " WHERE e.id > $2 ORDER BY e.id LIMIT 100";
-
-/* The new reading gets an id of its own, so that the index and the advisor see a change. */
-static const char replace_sql[] =
-    "WITH entry AS ("
-    "  UPDATE entries SET snapshot = $4, change = $2,"
-    "    page_title = (SELECT title FROM snapshots WHERE id = $4)"
-    "  WHERE id = $1 AND snapshot = $3 RETURNING space, resource),"
-    " version AS (UPDATE versions SET snapshot = $4 WHERE entry = $1 AND snapshot = $3),"
-    " resource AS (UPDATE resources r SET snapshot = $4 FROM entry"
-    "              WHERE (r.key, r.space) = (entry.resource, entry.space) AND r.snapshot = $3),"
-    " link AS (UPDATE links l SET snapshot = $4, change = $2 FROM entry"
-    "          WHERE l.key = entry.resource AND l.space = entry.space AND l.snapshot = $3)"
-    " SELECT FROM entry";
 
 /* A body that cannot be read again keeps its old reading. */
 static bool reread_entry(uint64_t token, Id entry, Rows *row, GError **error)
@@ -170,8 +158,7 @@ static bool reread_entry(uint64_t token, Id entry, Rows *row, GError **error)
         !space_begin_change(scope.db, scope.space, &scope.change, error))
         return false;
 
-    g_autoptr(Rows) replaced = db_query(scope.db, error, replace_sql, db_int(entry),
-                                        db_int(scope.change), db_int(old), db_int(id));
+    g_autoptr(Rows) replaced = entry_rows_take_reading(&scope, entry, old, id, error);
 
     return replaced &&
            (rows_count(replaced) == 0 || !owner.url || reading.uploaded ||

@@ -1,0 +1,17 @@
+#include "webpagedbd/policy/site-rules.h"
+
+void rules_clear(Rules *rules)
+{
+    g_clear_pointer(&rules->sites, g_hash_table_unref);
+    g_clear_pointer(&rules->clusters, g_hash_table_unref);
+}
+
+bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind)
+{
+    while (!(GPOINTER_TO_UINT(g_hash_table_lookup(rules->sites, host)) & kind)) {
+        host = strchr(host, '.');
+        if (!host++)
+            return false;
+    }
+    return true;
+}
