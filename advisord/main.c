@@ -1,10 +1,10 @@
 /* advisord learns what each folder is about, and chooses the links to fetch. */
-#include "advisord/tutor.h"
+#include "advisord/service/scheduler.h"
 #include "common/daemon/daemon.h"
 #include "common/daemon/worker.h"
 
 static Leases *leases;
-static GHashTable *tutors; /* by space */
+static GHashTable *schedulers; /* by space */
 static Worker *worker;
 
 /* One space's trouble is reported, and holds up no other. */
@@ -16,16 +16,16 @@ static bool advise(G_GNUC_UNUSED void *data, int64_t *pause, GError **error)
     if (!rpc_call(peer_crawl(), crawl_work_1, &(WorkArgs){ 0 }, &list, error))
         return false;
 
-    g_autoptr(GHashTable) former = g_steal_pointer(&tutors);
+    g_autoptr(GHashTable) former = g_steal_pointer(&schedulers);
 
-    tutors = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tutor_free);
+    schedulers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)scheduler_free);
     FOR_EACH(work, &list, spaces) {
-        gpointer space = GUINT_TO_POINTER(work->space), tutor;
+        gpointer space = GUINT_TO_POINTER(work->space), scheduler;
 
-        if (!former || !g_hash_table_steal_extended(former, space, NULL, &tutor))
-            tutor = tutor_new(work->space, leases);
-        g_hash_table_insert(tutors, space, tutor);
-        ok &= tutor_step(tutor, work, pause, ok ? error : NULL);
+        if (!former || !g_hash_table_steal_extended(former, space, NULL, &scheduler))
+            scheduler = scheduler_new(work->space, leases);
+        g_hash_table_insert(schedulers, space, scheduler);
+        ok &= scheduler_step(scheduler, work, pause, ok ? error : NULL);
     }
     return ok;
 }
@@ -45,7 +45,7 @@ static void wake(void)
 static void stop(void)
 {
     worker_stop(worker);
-    g_clear_pointer(&tutors, g_hash_table_unref);
+    g_clear_pointer(&schedulers, g_hash_table_unref);
     leases_free(leases);
 }
 

@@ -71,7 +71,7 @@ static void read_original(const char *path)
                      : NULL;
     Original original = { page, g_array_new(false, false, sizeof(Sentence)) };
     Word word;
-    Term term;
+    TermId term;
 
     if (page)
         split(&original);

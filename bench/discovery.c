@@ -3,7 +3,7 @@
  * over the pages in CORPUS/HOST/PATH, beside breadth-first. Each line of SUBJECTS holds a subject,
  * a tab and the URL of a page on it. A simulated user bookmarks a few pages of a few subjects.
  */
-#include "advisord/round.h"
+#include "advisord/learn/round.h"
 #include "common/base/key.h"
 #include "common/extract/page.h"
 #include "common/url/url.h"
@@ -114,7 +114,7 @@ typedef struct {
 } Holding;
 
 typedef struct {
-    Knowledge *knowledge;
+    SpaceState *state;
     GArray *lineage;
     Judge *judge;
     GPtrArray *holdings;
@@ -131,9 +131,9 @@ static void holding_free(Holding *holding)
 
 static void tell(Replay *replay, Holding *holding)
 {
-    knowledge_see_step(replay->knowledge, &holding->step);
+    space_state_see_step(replay->state, &holding->step);
     if (holding->node.id)
-        knowledge_see_node(replay->knowledge, &holding->node);
+        space_state_see_node(replay->state, &holding->node);
 }
 
 static Holding *hold(Replay *replay, Document *document, Purpose purpose)
@@ -202,7 +202,7 @@ static void add_bookmarks(Replay *replay, int user)
 
 static Replay replay_of(int user)
 {
-    Replay replay = { knowledge_new(1000000), g_array_new(FALSE, FALSE, sizeof(Lineage)),
+    Replay replay = { space_state_new(1000000), g_array_new(FALSE, FALSE, sizeof(Lineage)),
                       .holdings = g_ptr_array_new_with_free_func((GDestroyNotify)holding_free),
                       .by_key = g_hash_table_new(key_hash, key_equal) };
 
@@ -212,7 +212,7 @@ static Replay replay_of(int user)
 
 static void replay_clear(Replay *replay)
 {
-    knowledge_free(replay->knowledge);
+    space_state_free(replay->state);
     g_array_unref(replay->lineage);
     judge_free(replay->judge);
     g_ptr_array_unref(replay->holdings);
@@ -223,15 +223,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
 static Round *train(Replay *replay)
 {
-    g_array_unref(knowledge_select(replay->knowledge));
+    g_array_unref(space_state_select(replay->state));
     for (guint i = 0; i < replay->holdings->len; i++) {
         const Document *document = ((Holding *)replay->holdings->pdata[i])->document;
 
         if (document->page)
-            knowledge_see_page(replay->knowledge, document->id, document->page);
+            space_state_see_page(replay->state, document->id, document->page);
     }
 
-    Round *round = round_train(replay->knowledge, replay->lineage);
+    Round *round = round_train(replay->state, replay->lineage);
 
     FOR_EACH(stored, &round->set, fingerprints)
         if (!stored->interest.fingerprint)
@@ -264,7 +264,7 @@ static void fetch(Replay *replay, const Release *link)
 static void review(Replay *replay)
 {
     g_autoptr(Round) round = train(replay);
-    g_autoptr(GArray) verdicts = review_verdicts(round->tastes, &round->corpus, replay->judge);
+    g_autoptr(GArray) verdicts = review_verdicts(round->interests, &round->corpus, replay->judge);
 
     g_clear_pointer(&round, round_free);
     for (guint i = 0; i < verdicts->len; i++) {
@@ -282,14 +282,14 @@ static void discover(Replay *replay, unsigned pages)
     g_auto(ReleaseArgs) released = { 0 };
     unsigned done = 0;
 
-    g_hash_table_remove_all(replay->knowledge->outings);
+    g_hash_table_remove_all(replay->state->released);
     for (unsigned goal = replay->fetched + pages; replay->fetched < goal;) {
         g_autoptr(Round) round = train(replay);
-        unsigned size = round_size(replay->knowledge, round->tastes->len);
+        unsigned size = round_size(replay->state, round->interests->len);
         unsigned before = LEN(&released, links);
         Budget budget = { MIN(size, goal - replay->fetched - (before - done)), 2 * size };
 
-        budget_spend(&budget, &round->corpus, round->tastes, &released);
+        budget_spend(&budget, &round->corpus, round->interests, &released);
         g_clear_pointer(&round, round_free);
         if (done == LEN(&released, links))
             break;

@@ -3,7 +3,7 @@
  * that takes; then holds DOC_SIMILAR's top ten against a comparison with every page.
  */
 #include "bench/home.h"
-#include "webpagedbd/index/core/replica.h"
+#include "webpagedbd/index/indexes.h"
 #include "webpagedbd/index/similar/profile.h"
 #include "webpagedbd/store/spaces.h"
 
@@ -13,13 +13,13 @@ enum { SUBJECTS = 100, TOP = 10 };
 
 typedef struct {
     Id id;
-    Probe probe;
+    ProfileTable table;
     Hit best[TOP + 1];
 } Trial;
 
 static void compare_with_all(Index *index, Trial *trials)
 {
-    Weigher weigher = weigher_of(index);
+    Weighting weighting = weighting_of(index);
     Profile profile;
 
     for (uint32_t i = 0; i < SUBJECTS; i++) {
@@ -28,14 +28,14 @@ static void compare_with_all(Index *index, Trial *trials)
         while (!index->slots[slot].live)
             slot = (slot + 1) % index->count;
         trials[i].id = index->slots[slot].id;
-        profile_make(&profile, &weigher, index_record(index, slot).vector, PROFILE_WORDS);
-        probe_make(&trials[i].probe, &profile);
+        profile_make(&profile, &weighting, index_record(index, slot).vector, PROFILE_WORDS);
+        profile_table_make(&trials[i].table, &profile);
     }
     for (uint32_t slot = 0; slot < index->count; slot++) {
-        profile_make(&profile, &weigher, index_record(index, slot).vector, PROFILE_WORDS);
+        profile_make(&profile, &weighting, index_record(index, slot).vector, PROFILE_WORDS);
         for (Trial *trial = trials; index->slots[slot].live && trial < trials + SUBJECTS; trial++) {
             trial->best[TOP] =
-                (Hit){ probe_cosine(&trial->probe, &profile), index->slots[slot].id };
+                (Hit){ profile_table_cosine(&trial->table, &profile), index->slots[slot].id };
             if (trial->best[TOP].id != trial->id &&
                 hit_precedes(&trial->best[TOP], &trial->best[TOP - 1]))
                 hits_rank(trial->best, TOP + 1, TOP);
@@ -64,12 +64,12 @@ static double recall(Index *index)
 static void report(Db *db)
 {
     clock_t start = clock();
-    g_autoptr(Replica) replica = NULL;
+    g_autoptr(SpaceIndex) held = NULL;
     size_t words = 0;
 
-    must(indexes_start(&error) && (replica = indexes_hold(db, FIRST_SPACE, &error)));
+    must(indexes_start(&error) && (held = indexes_hold(db, FIRST_SPACE, &error)));
 
-    Index *index = replica_inverted(replica);
+    Index *index = space_index_inverted(held);
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
 
     must(index->count > TOP);

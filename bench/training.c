@@ -3,7 +3,7 @@
  * by default 5,000 bookmarks in 200 folders with a million links waiting. The pages are made up:
  * words by Zipf's law, of which a share belongs to the folder.
  */
-#include "advisord/round.h"
+#include "advisord/learn/round.h"
 #include "common/url/url.h"
 
 #include <math.h>
@@ -67,7 +67,7 @@ static double cpu_seconds(void)
 }
 
 /* Gives the time that the advisor took, without that of making the pages up. */
-static double fill(Knowledge *knowledge, unsigned bookmarks, unsigned folders, unsigned links)
+static double fill(SpaceState *state, unsigned bookmarks, unsigned folders, unsigned links)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
     double seconds = 0;
@@ -78,8 +78,8 @@ static double fill(Knowledge *knowledge, unsigned bookmarks, unsigned folders, u
                       .placements = { 1, &(Placement){ 1 + id % folders } } };
         double began = cpu_seconds();
 
-        knowledge_see_node(knowledge, &node);
-        knowledge_see_page(knowledge, id, page);
+        space_state_see_node(state, &node);
+        space_state_see_page(state, id, page);
         seconds += cpu_seconds() - began;
     }
     return seconds;
@@ -93,25 +93,25 @@ static unsigned argument(int argc, char **argv, int at, unsigned preset)
 int main(int argc, char **argv)
 {
     unsigned links = argument(argc, argv, 3, 1000000);
-    g_autoptr(Knowledge) knowledge = knowledge_new(links + 1);
+    g_autoptr(SpaceState) state = space_state_new(links + 1);
     g_autoptr(GArray) lineage = g_array_new(FALSE, FALSE, sizeof(Lineage));
     double reading =
-        fill(knowledge, argument(argc, argv, 1, 5000), argument(argc, argv, 2, 200), links);
+        fill(state, argument(argc, argv, 1, 5000), argument(argc, argv, 2, 200), links);
     double began = cpu_seconds();
 
-    g_array_unref(knowledge_select(knowledge));
+    g_array_unref(space_state_select(state));
 
-    g_autoptr(Round) round = round_train(knowledge, lineage);
+    g_autoptr(Round) round = round_train(state, lineage);
     double trained = cpu_seconds();
-    unsigned size = round_size(knowledge, round->tastes->len);
+    unsigned size = round_size(state, round->interests->len);
     g_auto(ReleaseArgs) release = { 0 };
     struct rusage usage;
 
-    budget_spend(&(Budget){ size, 2 * size }, &round->corpus, round->tastes, &release);
+    budget_spend(&(Budget){ size, 2 * size }, &round->corpus, round->interests, &release);
     getrusage(RUSAGE_SELF, &usage);
     printf("%u interests, %zu links: a round takes %.1f s (training %.1f, choosing %u links %.1f); "
            "reading the pages, once, %.1f s; peak memory %ld MB\n",
-           round->tastes->len, leads_count(knowledge->leads), cpu_seconds() - began,
+           round->interests->len, candidates_count(state->candidates), cpu_seconds() - began,
            trained - began, LEN(&release, links), cpu_seconds() - trained, reading,
            usage.ru_maxrss / 1024);
     return 0;

@@ -5,7 +5,7 @@
 #include "common/base/settings.h"
 #include "common/daemon/lease.h"
 #include "common/daemon/peers.h"
-#include "filterd/sieve.h"
+#include "filterd/batch.h"
 
 METRIC(pages_judged_total, "Pages that were given the strict test.");
 METRIC(pages_passed_total, "Those that passed it.");
@@ -83,7 +83,7 @@ static bool judge_batch(PageFilter *filter, ApprovedArgs *wanted, JudgeArgs *ver
         return true;
 
     const Judge *judge = judge_of(filter, wanted->space, error);
-    unsigned passed = judge ? sieve(judge, &batch, verdicts) : 0;
+    unsigned passed = judge ? batch_judge(judge, &batch, verdicts) : 0;
 
     if (!judge || !rpc_call(peer_crawl(), crawl_judge_1, verdicts, &reply, error))
         return false;

@@ -1,7 +1,7 @@
 #include "common/daemon/daemon.h"
 #include "proto/crawl-owned.h"
 #include "webpagedbd/crawl/schedules.h"
-#include "webpagedbd/index/core/indexes.h"
+#include "webpagedbd/index/indexes.h"
 #include "webpagedbd/store/retention.h"
 
 RPC_DISPATCHER(document_program);

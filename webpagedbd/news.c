@@ -1,7 +1,7 @@
 #include "webpagedbd/news.h"
 
 #include "common/daemon/peers.h"
-#include "webpagedbd/index/core/indexes.h"
+#include "webpagedbd/index/indexes.h"
 
 static GMutex lock;
 static GCond announced;

@@ -23,24 +23,24 @@ enum { FOLDERS_PER_FIND = 3, SUGGESTIONS_MAX = 5, REASON_WORDS = 5 };
 /* The ferret's models, or the filter's. */
 typedef struct {
     uint32_t count;
-    Model *models;
+    Model *items;
     Placement *targets; /* for each model, without a score */
-    Postings *postings;
-} Panel;
+    TermMatrix *matrix;
+} ModelSet;
 
 struct Judge {
     Lexicon lexicon;
     GHashTable *numbers; /* a feature's id -> its place in the lexicon, plus 1 */
-    Panel ferret, filter;
+    ModelSet ferret, filter;
 };
 
-static bool panel_load(Panel *panel, const FingerprintSet *set, bool strict, uint32_t id_limit,
-                       GError **error)
+static bool model_set_load(ModelSet *models, const FingerprintSet *set, bool strict,
+                           uint32_t id_limit, GError **error)
 {
     g_autofree Terms *weights = g_new0(Terms, LEN(set, fingerprints));
 
-    panel->models = g_new0(Model, LEN(set, fingerprints));
-    panel->targets = g_new0(Placement, LEN(set, fingerprints));
+    models->items = g_new0(Model, LEN(set, fingerprints));
+    models->targets = g_new0(Placement, LEN(set, fingerprints));
     FOR_EACH(stored, set, fingerprints) {
         const char *bytes = strict ? VAL(stored, filter) : VAL(stored, ferret);
         size_t size = strict ? LEN(stored, filter) : LEN(stored, ferret);
@@ -48,25 +48,25 @@ static bool panel_load(Panel *panel, const FingerprintSet *set, bool strict, uin
         if (size == 0)
             continue;
 
-        uint32_t at = panel->count++;
+        uint32_t at = models->count++;
 
-        if (!model_decode(&panel->models[at], bytes, size, id_limit, error))
+        if (!model_decode(&models->items[at], bytes, size, id_limit, error))
             return false;
-        panel->targets[at] =
+        models->targets[at] =
             (Placement){ stored->interest.cluster, 0, stored->interest.fingerprint };
-        weights[at] = panel->models[at].weights;
+        weights[at] = models->items[at].weights;
     }
-    panel->postings = postings_new(weights, panel->count, id_limit);
+    models->matrix = term_matrix_new(weights, models->count, id_limit);
     return true;
 }
 
-static void panel_clear(Panel *panel)
+static void model_set_clear(ModelSet *models)
 {
-    for (uint32_t i = 0; i < panel->count; i++)
-        model_clear(&panel->models[i]);
-    g_free(panel->models);
-    g_free(panel->targets);
-    postings_free(panel->postings);
+    for (uint32_t i = 0; i < models->count; i++)
+        model_clear(&models->items[i]);
+    g_free(models->items);
+    g_free(models->targets);
+    term_matrix_free(models->matrix);
 }
 
 Judge *judge_new(const FingerprintSet *set, GError **error)
@@ -81,8 +81,8 @@ Judge *judge_new(const FingerprintSet *set, GError **error)
     for (uint32_t i = 0; i < known->count; i++)
         g_hash_table_insert(judge->numbers, GUINT_TO_POINTER(known->items[i].id),
                             GUINT_TO_POINTER(i + 1));
-    if (!panel_load(&judge->ferret, set, false, known->count, error) ||
-        !panel_load(&judge->filter, set, true, known->count, error))
+    if (!model_set_load(&judge->ferret, set, false, known->count, error) ||
+        !model_set_load(&judge->filter, set, true, known->count, error))
         return NULL;
     return g_steal_pointer(&judge);
 }
@@ -91,8 +91,8 @@ void judge_free(Judge *judge)
 {
     if (!judge)
         return;
-    panel_clear(&judge->ferret);
-    panel_clear(&judge->filter);
+    model_set_clear(&judge->ferret);
+    model_set_clear(&judge->filter);
     lexicon_clear(&judge->lexicon);
     g_hash_table_unref(judge->numbers);
     g_free(judge);
@@ -126,14 +126,14 @@ static Terms vector_of(const Judge *judge, const GArray *features)
     return vector;
 }
 
-static float *scores_of(const Judge *judge, const Panel *panel, const GArray *features)
+static float *scores_of(const Judge *judge, const ModelSet *models, const GArray *features)
 {
     g_auto(Terms) vector = vector_of(judge, features);
-    float *scores = g_new0(float, panel->count);
+    float *scores = g_new0(float, models->count);
 
-    postings_multiply(panel->postings, vector, scores);
-    for (uint32_t i = 0; i < panel->count; i++)
-        scores[i] += panel->models[i].bias;
+    term_matrix_multiply(models->matrix, vector, scores);
+    for (uint32_t i = 0; i < models->count; i++)
+        scores[i] += models->items[i].bias;
     return scores;
 }
 
@@ -147,7 +147,7 @@ bool page_may_be_found(const PageFacts *facts)
     return facts->kind == PAGE_ARTICLE && !facts->noindex;
 }
 
-bool pages_are_twins(const PageFacts *a, const PageFacts *b)
+bool pages_are_duplicates(const PageFacts *a, const PageFacts *b)
 {
     return key_equal(&a->text_key, &b->text_key) ||
            (a->sketch && b->sketch &&
@@ -163,7 +163,7 @@ bool judge_approves(const Judge *judge, const Page *page)
     g_autofree float *scores = scores_of(judge, &judge->ferret, features);
 
     for (uint32_t i = 0; i < judge->ferret.count; i++)
-        if (scores[i] >= judge->ferret.models[i].threshold)
+        if (scores[i] >= judge->ferret.items[i].threshold)
             return true;
     return false;
 }
@@ -220,18 +220,18 @@ void verdict_place(Verdict *verdict, Placement *passing, size_t count)
 
 void judge_suggest(const Judge *judge, const Page *page, SuggestReply *reply)
 {
-    const Panel *panel = &judge->filter;
+    const ModelSet *models = &judge->filter;
     g_autoptr(GArray) features = page_features(page);
-    g_autofree float *scores = scores_of(judge, panel, features);
-    g_autofree Placement *suited = g_new(Placement, panel->count);
+    g_autofree float *scores = scores_of(judge, models, features);
+    g_autofree Placement *suited = g_new(Placement, models->count);
     float fullness = sqrtf(MIN((float)features->len / SUGGESTION_WORDS, 1));
     size_t count = 0;
 
-    for (uint32_t i = 0; i < panel->count; i++) {
+    for (uint32_t i = 0; i < models->count; i++) {
         float score = fullness * scores[i];
 
-        if (panel->targets[i].cluster && score >= SUGGESTION_SHARE * panel->models[i].threshold) {
-            suited[count] = panel->targets[i];
+        if (models->targets[i].cluster && score >= SUGGESTION_SHARE * models->items[i].threshold) {
+            suited[count] = models->targets[i];
             suited[count++].score = score;
         }
     }
@@ -246,10 +246,10 @@ static Id nearest_example(const Model *model, const float *page)
     float best = 0;
 
     for (uint32_t i = 0; i < model->example_count; i++) {
-        float likeness = terms_dot(model->examples[i].terms, page);
+        float similarity = terms_dot(model->examples[i].terms, page);
 
-        if (likeness > best) {
-            best = likeness;
+        if (similarity > best) {
+            best = similarity;
             nearest = model->examples[i].node;
         }
     }
@@ -280,19 +280,19 @@ static void add_telling_words(const Judge *judge, const Model *model, const floa
 
 void judge_explain(const Judge *judge, const GArray *features, Verdict *verdict)
 {
-    const Panel *panel = &judge->filter;
+    const ModelSet *models = &judge->filter;
     const Placement *first = VAL(verdict, placements);
 
-    for (uint32_t i = 0; first && i < panel->count; i++) {
-        if (panel->targets[i].fingerprint != first->fingerprint)
+    for (uint32_t i = 0; first && i < models->count; i++) {
+        if (models->targets[i].fingerprint != first->fingerprint)
             continue;
 
         g_auto(Terms) vector = vector_of(judge, features);
         g_autofree float *page = g_new0(float, judge->lexicon.rarities.count);
 
         terms_add_to(vector, 1, page);
-        verdict->nearest = nearest_example(&panel->models[i], page);
-        add_telling_words(judge, &panel->models[i], page, features, verdict);
+        verdict->nearest = nearest_example(&models->items[i], page);
+        add_telling_words(judge, &models->items[i], page, features, verdict);
         return;
     }
 }
@@ -302,15 +302,15 @@ void judge_page(const Judge *judge, const Page *page, Verdict *verdict)
     if (!page_may_be_found(&page->facts))
         return;
 
-    const Panel *panel = &judge->filter;
+    const ModelSet *models = &judge->filter;
     g_autoptr(GArray) features = page_features(page);
-    g_autofree float *scores = scores_of(judge, panel, features);
-    g_autofree Placement *passing = g_new(Placement, panel->count);
+    g_autofree float *scores = scores_of(judge, models, features);
+    g_autofree Placement *passing = g_new(Placement, models->count);
     size_t count = 0;
 
-    for (uint32_t i = 0; i < panel->count; i++) {
-        if (!panel->models[i].paused && scores[i] >= panel->models[i].threshold) {
-            passing[count] = panel->targets[i];
+    for (uint32_t i = 0; i < models->count; i++) {
+        if (!models->items[i].paused && scores[i] >= models->items[i].threshold) {
+            passing[count] = models->targets[i];
             passing[count++].score = scores[i];
         }
     }

@@ -36,4 +36,4 @@ void verdict_place(Verdict *verdict, Placement *passing, size_t count);
 bool page_may_be_found(const PageFacts *facts);
 
 /* Whether two pages have the same text, or nearly. */
-bool pages_are_twins(const PageFacts *a, const PageFacts *b);
+bool pages_are_duplicates(const PageFacts *a, const PageFacts *b);

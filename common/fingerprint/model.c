@@ -30,7 +30,7 @@ static bool_t xdr_Terms(XDR *xdrs, Terms *terms)
                      XDR_CODEC(Term));
 }
 
-static bool_t xdr_Example(XDR *xdrs, Example *example)
+static bool_t xdr_BookmarkTerms(XDR *xdrs, BookmarkTerms *example)
 {
     return xdr_u_int(xdrs, &example->node) && xdr_Terms(xdrs, &example->terms);
 }
@@ -48,7 +48,7 @@ static bool_t xdr_Model(XDR *xdrs, Model *model)
                 xdr_finite(xdrs, &model->bias) && xdr_finite(xdrs, &model->threshold) &&
                 xdr_bool(xdrs, &paused) && xdr_u_int(xdrs, &model->exemplar) &&
                 xdr_array(xdrs, (char **)&model->examples, &model->example_count, EXAMPLES_MAX,
-                          sizeof(Example), XDR_CODEC(Example));
+                          sizeof(BookmarkTerms), XDR_CODEC(BookmarkTerms));
 
     model->paused = paused;
     return ok;

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Id node;
     Terms terms;
-} Example;
+} BookmarkTerms;
 
 /* A page's score is its dot product with `weights`, plus `bias`. A typical bookmark has 1. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     float threshold;
     bool paused; /* it suggests, but takes no finds */
     Id exemplar; /* the bookmark that stands for the interest */
-    Example *examples;
+    BookmarkTerms *examples;
     uint32_t example_count;
 } Model;
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-struct Postings {
+struct TermMatrix {
     uint32_t vectors;
     uint32_t *starts; /* for each id, and one more: where its entries begin */
     Term *entries;    /* each with the number of a vector in place of the id */
@@ -74,9 +74,9 @@ void terms_keep_heaviest(Terms *terms, uint32_t count)
     *terms = (Terms){ g_renew(Term, heap, count), count };
 }
 
-Postings *postings_new(const Terms *vectors, uint32_t count, uint32_t id_limit)
+TermMatrix *term_matrix_new(const Terms *vectors, uint32_t count, uint32_t id_limit)
 {
-    Postings *postings = g_new(Postings, 1);
+    TermMatrix *matrix = g_new(TermMatrix, 1);
     uint32_t *starts = g_new0(uint32_t, id_limit + 1);
 
     for (uint32_t v = 0; v < count; v++)
@@ -84,35 +84,34 @@ Postings *postings_new(const Terms *vectors, uint32_t count, uint32_t id_limit)
             starts[vectors[v].items[i].id]++;
     for (uint32_t id = 1; id <= id_limit; id++)
         starts[id] += starts[id - 1];
-    *postings = (Postings){ count, starts, g_new(Term, starts[id_limit]) };
+    *matrix = (TermMatrix){ count, starts, g_new(Term, starts[id_limit]) };
     for (uint32_t v = 0; v < count; v++) {
         for (uint32_t i = 0; i < vectors[v].count; i++) {
             Term term = vectors[v].items[i];
 
-            postings->entries[--starts[term.id]] = (Term){ v, term.weight };
+            matrix->entries[--starts[term.id]] = (Term){ v, term.weight };
         }
     }
-    return postings;
+    return matrix;
 }
 
-void postings_free(Postings *postings)
+void term_matrix_free(TermMatrix *matrix)
 {
-    if (!postings)
+    if (!matrix)
         return;
-    g_free(postings->starts);
-    g_free(postings->entries);
-    g_free(postings);
+    g_free(matrix->starts);
+    g_free(matrix->entries);
+    g_free(matrix);
 }
 
-void postings_multiply(const Postings *postings, Terms terms, float *products)
+void term_matrix_multiply(const TermMatrix *matrix, Terms terms, float *products)
 {
-    for (uint32_t v = 0; v < postings->vectors; v++)
+    for (uint32_t v = 0; v < matrix->vectors; v++)
         products[v] = 0;
     for (uint32_t i = 0; i < terms.count; i++) {
-        const uint32_t *start = &postings->starts[terms.items[i].id];
+        const uint32_t *start = &matrix->starts[terms.items[i].id];
 
         for (uint32_t at = start[0]; at < start[1]; at++)
-            products[postings->entries[at].id] +=
-                terms.items[i].weight * postings->entries[at].weight;
+            products[matrix->entries[at].id] += terms.items[i].weight * matrix->entries[at].weight;
     }
 }

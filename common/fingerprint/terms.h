@@ -52,12 +52,12 @@ static inline void terms_erase_from(Terms terms, float *dense)
         dense[terms.items[i].id] = 0;
 }
 
-typedef struct Postings Postings;
+typedef struct TermMatrix TermMatrix;
 
 /* Of `count` vectors, whose ids are all below `id_limit`. */
-Postings *postings_new(const Terms *vectors, uint32_t count, uint32_t id_limit);
-void postings_free(Postings *postings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Postings, postings_free)
+TermMatrix *term_matrix_new(const Terms *vectors, uint32_t count, uint32_t id_limit);
+void term_matrix_free(TermMatrix *matrix);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermMatrix, term_matrix_free)
 
 /* Sets products[i] to the dot product of `terms` with the i-th vector. */
-void postings_multiply(const Postings *postings, Terms terms, float *products);
+void term_matrix_multiply(const TermMatrix *matrix, Terms terms, float *products);

@@ -1,7 +1,7 @@
 /* The input is a query, a NUL, and a text to make a snippet of. */
 #include "common/base/utf8.h"
 #include "tests/fuzz/fuzz.h"
-#include "webpagedbd/index/search/passage.h"
+#include "webpagedbd/index/search/snippet.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -16,10 +16,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
 
     Source source = { .url = typed, .title = "", .note = "", .page_title = "", .description = "" };
-    g_autofree char *snippet = passage_snippet(query, &(Node){ 0 }, text);
+    g_autofree char *snippet = snippet_make(query, &(Node){ 0 }, text);
     bool found[QUERY_CLAUSES_MAX], inside = false;
 
-    passage_find_phrases(query, &source, text, found);
+    phrases_find(query, &source, text, found);
     REQUIRE(g_utf8_validate(snippet, -1, NULL) && strlen(snippet) <= VALUE_MAX);
     for (const char *at = snippet; *at; at++) {
         REQUIRE((guchar)*at >= ' ' || *at == (inside ? '\3' : '\2'));

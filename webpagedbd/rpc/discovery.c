@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/extract/page.h"
 #include "common/fingerprint/judge.h"
-#include "webpagedbd/index/core/indexes.h"
+#include "webpagedbd/index/indexes.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/crawl/discoveries.h"

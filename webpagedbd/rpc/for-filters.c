@@ -1,6 +1,6 @@
 /* The procedures of crawl.x that filters call. */
 
-#include "webpagedbd/index/core/indexes.h"
+#include "webpagedbd/index/indexes.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/crawl/finds.h"
 #include "webpagedbd/store/crawl/trail.h"

@@ -1,8 +1,8 @@
 /* The procedures of document.x that the index answers. */
 #include "webpagedbd/index/search/search.h"
 #include "webpagedbd/index/core/folders.h"
-#include "webpagedbd/index/core/replica.h"
-#include "webpagedbd/index/search/keywords.h"
+#include "webpagedbd/index/indexes.h"
+#include "webpagedbd/index/keywords.h"
 #include "webpagedbd/index/similar/exemplars.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/nodes.h"
@@ -21,17 +21,17 @@ static bool list_ranked(const Scope *scope, const Ranked *ranked, NodeList *list
     }
     list->total = ranked->total;
     if (covered && (ranked->more || covered < ranked->count))
-        list->next = mark_cursor(ranked->marks[covered - 1]);
+        list->next = position_cursor(ranked->marks[covered - 1]);
     return true;
 }
 
 static bool rank_matches(const Scope *scope, const Query *query, const SearchArgs *args,
                          Ranked *ranked, GError **error)
 {
-    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+    g_autoptr(SpaceIndex) held = indexes_hold(scope->db, scope->space, error);
 
-    return replica && search_run(scope->db, scope->space, replica_inverted(replica), query, args,
-                                 ranked, error);
+    return held && search_run(scope->db, scope->space, space_index_inverted(held), query, args,
+                              ranked, error);
 }
 
 RPC_HANDLER(doc_search, SearchArgs, NodeList)
@@ -49,16 +49,16 @@ RPC_HANDLER(doc_search, SearchArgs, NodeList)
 static bool rank_similar(const Scope *scope, Id id, const SimilarNodeArgs *described,
                          const Nearness *nearness, Ranked *ranked, GError **error)
 {
-    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+    g_autoptr(SpaceIndex) held = indexes_hold(scope->db, scope->space, error);
     g_auto(Subject) subject = { 0 };
 
-    if (!replica)
+    if (!held)
         return false;
     if (!id && described)
-        subject_described(&subject, replica->index, &described->node, described->text);
-    else if (!subject_stored(&subject, replica->index, id, error))
+        subject_described(&subject, held->index, &described->node, described->text);
+    else if (!subject_stored(&subject, held->index, id, error))
         return false;
-    return similar_pages(replica_inverted(replica), &replica->gauges, &subject, nearness, ranked,
+    return similar_pages(space_index_inverted(held), &held->norms, &subject, nearness, ranked,
                          error);
 }
 
@@ -83,7 +83,7 @@ RPC_HANDLER(doc_similar_to_node, SimilarNodeArgs, NodeList)
     return list_similar(caller, args->node.id, args, &args->nearness, reply, error);
 }
 
-static Replica *hold_for(Scope *scope, const Caller *caller, GError **error)
+static SpaceIndex *hold_for(Scope *scope, const Caller *caller, GError **error)
 {
     return access_read(scope, caller, error) ? indexes_hold(scope->db, scope->space, error) : NULL;
 }
@@ -91,17 +91,17 @@ static Replica *hold_for(Scope *scope, const Caller *caller, GError **error)
 RPC_HANDLER(doc_how_similar, PairArgs, SimilarityReply)
 {
     g_auto(Scope) scope = { 0 };
-    g_autoptr(Replica) replica = hold_for(&scope, caller, error);
+    g_autoptr(SpaceIndex) held = hold_for(&scope, caller, error);
 
-    return replica && similarity_of(replica->index, args, &reply->similarity, error);
+    return held && similarity_of(held->index, args, &reply->similarity, error);
 }
 
 RPC_HANDLER(doc_map, MapArgs, MapReply)
 {
     g_auto(Scope) scope = { 0 };
-    g_autoptr(Replica) replica = hold_for(&scope, caller, error);
+    g_autoptr(SpaceIndex) held = hold_for(&scope, caller, error);
 
-    return replica && atlas_show(&replica->atlas, replica->index, args, reply, error);
+    return held && page_map_show(&held->map, held->index, args, reply, error);
 }
 
 RPC_HANDLER(doc_keywords, KeywordArgs, KeywordList)
@@ -139,17 +139,17 @@ RPC_HANDLER(doc_cluster_words, ClusterPaging, KeywordList)
 static bool rank_exemplars(const Scope *scope, GHashTable *clusters, const Window *window,
                            Ranked *ranked, GError **error)
 {
-    g_autoptr(Replica) replica = indexes_hold(scope->db, scope->space, error);
+    g_autoptr(SpaceIndex) held = indexes_hold(scope->db, scope->space, error);
     Hit hits[AREAS_MAX];
 
-    if (!replica)
+    if (!held)
         return false;
 
-    size_t count = exemplars_find(replica->index, clusters, hits);
+    size_t count = exemplars_find(held->index, clusters, hits);
     size_t end = MIN(window->from.first + window->limit, count);
 
     for (size_t i = window->from.first; i < end; i++)
-        ranked_add(ranked, hits[i].id, hits[i].key, (Mark){ i + 1 });
+        ranked_add(ranked, hits[i].id, hits[i].key, (ListPosition){ i + 1 });
     ranked->total = count;
     ranked->more = end < count;
     return true;

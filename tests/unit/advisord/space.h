@@ -1,7 +1,7 @@
 /* A space that a test fills by hand, as the store would report it. */
 #pragma once
 
-#include "advisord/round.h"
+#include "advisord/learn/round.h"
 #include "common/base/clock.h"
 #include "common/extract/page.h"
 #include "common/url/url.h"
@@ -9,7 +9,7 @@
 #include "tests/support/test.h"
 
 typedef struct {
-    Knowledge *knowledge;
+    SpaceState *state;
     GPtrArray *pages; /* the place of each is its node's and its snapshot's id, less 1 */
     ClusterTree tree;
     GArray *lineage;
@@ -20,7 +20,7 @@ typedef struct {
 
 static inline Space space_new(size_t link_limit)
 {
-    return (Space){ knowledge_new(link_limit),
+    return (Space){ space_state_new(link_limit),
                     g_ptr_array_new_with_free_func((GDestroyNotify)Page_free),
                     .lineage = g_array_new(FALSE, FALSE, sizeof(Lineage)) };
 }
@@ -29,7 +29,7 @@ static inline void space_clear(Space *space)
 {
     round_free(space->round);
     judge_free(space->judge);
-    knowledge_free(space->knowledge);
+    space_state_free(space->state);
     g_ptr_array_unref(space->pages);
     g_array_unref(space->lineage);
     ClusterTree_clear(&space->tree);
@@ -72,7 +72,7 @@ static inline Id space_add(Space *space, Page *page, Step step)
     step.key = url_key(page->facts.url);
     step.snapshot = space->pages->len;
     step.page.facts = page->facts;
-    knowledge_see_step(space->knowledge, &step);
+    space_state_see_step(space->state, &step);
     return space->pages->len;
 }
 
@@ -83,7 +83,7 @@ static inline void space_hold(Space *space, Id id, Placement placement, Node nod
     node.url = space_page(space, id)->facts.url;
     node.content.snapshot = id;
     SET(&node, placements, &placement, placement.cluster != 0);
-    knowledge_see_node(space->knowledge, &node);
+    space_state_see_node(space->state, &node);
 }
 
 static inline Id space_bookmark(Space *space, Page *page, Id cluster)
@@ -120,27 +120,27 @@ static inline Id space_find(Space *space, Page *page, Placement placement)
 static inline void space_folder(Space *space, Cluster cluster)
 {
     *APPEND(&space->tree, clusters) = cluster;
-    knowledge_see_folders(space->knowledge, &space->tree);
+    space_state_see_folders(space->state, &space->tree);
 }
 
 static inline void space_rule(Space *space, char *host, SiteRuleKind kind)
 {
     SiteRule rule = { host, kind };
 
-    knowledge_see_rules(space->knowledge, &(SiteRuleList){ .rules = { 1, &rule } });
+    space_state_see_rules(space->state, &(SiteRuleList){ .rules = { 1, &rule } });
 }
 
 static inline void space_train(Space *space)
 {
-    g_autoptr(GArray) missing = knowledge_select(space->knowledge);
+    g_autoptr(GArray) missing = space_state_select(space->state);
 
     for (guint i = 0; i < missing->len; i++) {
         Id id = (Id)g_array_index(missing, uint64_t, i);
 
-        knowledge_see_page(space->knowledge, id, space_page(space, id));
+        space_state_see_page(space->state, id, space_page(space, id));
     }
     round_free(space->round);
-    space->round = round_train(space->knowledge, space->lineage);
+    space->round = round_train(space->state, space->lineage);
     FOR_EACH(stored, &space->round->set, fingerprints)
         if (!stored->interest.fingerprint)
             stored->interest.fingerprint = ++space->fingerprints;

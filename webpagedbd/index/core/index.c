@@ -23,17 +23,17 @@ static int64_t look_up(GHashTable *slots, unsigned key)
     return (int64_t)GPOINTER_TO_UINT(g_hash_table_lookup(slots, GUINT_TO_POINTER(key))) - 1;
 }
 
-static uint32_t add_slot(Index *index, size_t offset, const Record *record)
+static uint32_t add_slot(Index *index, size_t offset, const JournalRecord *record)
 {
     if (index->count == index->room) {
         index->room += index->room / 4 + 16;
-        index->slots = g_renew(Slot, index->slots, index->room);
-        index->facts = g_renew(Facts, index->facts, index->room);
-        index->details = g_renew(Details, index->details, index->room);
+        index->slots = g_renew(IndexSlot, index->slots, index->room);
+        index->facts = g_renew(SlotFacts, index->facts, index->room);
+        index->details = g_renew(SlotDetails, index->details, index->room);
     }
-    index->slots[index->count] = (Slot){ offset, record->id, record->length };
-    index->details[index->count] = (Details){ 0 };
-    index->facts[index->count++] = (Facts){ 0 };
+    index->slots[index->count] = (IndexSlot){ offset, record->id, record->length };
+    index->details[index->count] = (SlotDetails){ 0 };
+    index->facts[index->count++] = (SlotFacts){ 0 };
     g_hash_table_insert(index->slot_by_id, GUINT_TO_POINTER(record->id),
                         GUINT_TO_POINTER(index->count));
     return index->count - 1;
@@ -56,14 +56,14 @@ Index *index_open(const char *path, GError **error)
     index->host_by_name = g_hash_table_new(text_hash, g_str_equal);
     index->segments = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);
     for (size_t offset = 0; offset < journal->size; offset = journal_next(journal, offset)) {
-        Record record = journal_read(journal, offset);
+        JournalRecord record = journal_read(journal, offset);
 
         add_slot(index, offset, &record);
     }
     return index;
 }
 
-static void forget_names(Details *details)
+static void forget_names(SlotDetails *details)
 {
     g_clear_pointer(&details->label, g_free);
     g_clear_pointer(&details->tags, g_strfreev);
@@ -101,7 +101,7 @@ static void set_live(Index *index, uint32_t slot, bool live)
     int step = live ? 1 : -1;
 
     for (size_t i = 0; i < vector.count; i++)
-        pages[entry_term(vector.entries[i])] += step;
+        pages[term_id(vector.terms[i])] += step;
     index->slots[slot].live = live;
     index->live += step;
     index->live_length += (double)step * index->slots[slot].length;
@@ -120,7 +120,7 @@ static unsigned band_key(uint64_t sketch, unsigned band)
 
 static void arrive(Index *index, uint32_t slot, const Source *source)
 {
-    Details *details = &index->details[slot];
+    SlotDetails *details = &index->details[slot];
 
     index->slots[slot].present = true;
     index->slots[slot].stemming = source_stemming(source);
@@ -163,7 +163,7 @@ static uint32_t host_number(Index *index, const char *host)
     return index->hosts->len - 1;
 }
 
-static void set_details(Details *details, const Source *source)
+static void set_details(SlotDetails *details, const Source *source)
 {
     const char *shown = *source->title ? source->title : source->page_title;
 
@@ -183,7 +183,7 @@ static void set_details(Details *details, const Source *source)
 
 static void set_facts(Index *index, uint32_t slot, const Source *source)
 {
-    Facts *facts = &index->facts[slot];
+    SlotFacts *facts = &index->facts[slot];
 
     if (!index->slots[slot].present)
         arrive(index, slot, source);
@@ -200,7 +200,7 @@ static void set_facts(Index *index, uint32_t slot, const Source *source)
     facts->has_copy = source->snapshot != 0;
     facts->troubled = source->troubled;
     facts->unread = source->unread;
-    facts->archived = source->archived;
+    facts->put_away = source->archived;
 }
 
 bool index_update(Index *index, const Source *source)
@@ -219,12 +219,12 @@ bool index_update(Index *index, const Source *source)
 }
 
 /* Numbers the words, and gives the entries that the record's vector then points to. */
-static Entry *fill_vector(Vocabulary *vocabulary, EntryWords *words, Record *record)
+static WeightedTerm *fill_vector(Vocabulary *vocabulary, EntryWords *words, JournalRecord *record)
 {
     size_t most = words->snapshot.size / PACKED_WORD_MIN + words->own->len, count = 0;
     g_autofree uint64_t *ids = g_new(uint64_t, most + 1);
     g_autofree uint8_t *levels = g_malloc(most + 1);
-    Entry *entries = g_new(Entry, most + 1);
+    WeightedTerm *terms = g_new(WeightedTerm, most + 1);
     float length = 0;
 
     for (Word word; entry_words_next(words, &word); count++) {
@@ -232,25 +232,25 @@ static Entry *fill_vector(Vocabulary *vocabulary, EntryWords *words, Record *rec
         levels[count] = level_of(word.weight);
         length += word.weight;
     }
-    vocabulary_add(vocabulary, ids, count, entries);
+    vocabulary_add(vocabulary, ids, count, terms);
     record->length = length;
-    record->vector = (Vector){ entries, 0 };
+    record->vector = (Vector){ terms, 0 };
     for (size_t i = 0; i < count; i++)
-        if (entries[i])
-            entries[record->vector.count++] = entry_of(entries[i], levels[i]);
-    return entries;
+        if (terms[i])
+            terms[record->vector.count++] = weighted_term(terms[i], levels[i]);
+    return terms;
 }
 
 bool index_put(Index *index, const Source *source, const char *words, size_t size, GError **error)
 {
     g_auto(EntryWords) all = entry_words(source, words, size);
-    Record record = {
+    JournalRecord record = {
         .id = source->id,
         /* A snapshot that has gone since the entry was read leaves a record that fits nothing. */
         .signature = source_signature(source) + (source->snapshot && !size),
         .pairs = { [FROM_SNAPSHOT] = all.snapshot_pairs, [FROM_ENTRY] = all.own_pairs },
     };
-    g_autofree Entry *entries = fill_vector(&index->journal->vocabulary, &all, &record);
+    g_autofree WeightedTerm *terms = fill_vector(&index->journal->vocabulary, &all, &record);
     size_t offset = index->journal->size;
 
     if (!journal_append(index->journal, &record, error))
@@ -319,18 +319,18 @@ bool index_is_wasteful(const Index *index)
     return index->journal->size > 2 * index->present_bytes + WASTE_ALLOWED;
 }
 
-static bool copy_record(Record record, const Vocabulary *from, Journal *to, GError **error)
+static bool copy_record(JournalRecord record, const Vocabulary *from, Journal *to, GError **error)
 {
     Vector old = record.vector;
     g_autofree uint64_t *ids = g_new(uint64_t, old.count + 1);
-    g_autofree Entry *entries = g_new(Entry, old.count + 1);
+    g_autofree WeightedTerm *terms = g_new(WeightedTerm, old.count + 1);
 
     for (size_t i = 0; i < old.count; i++)
-        ids[i] = from->ids[entry_term(old.entries[i])];
-    vocabulary_add(&to->vocabulary, ids, old.count, entries);
+        ids[i] = from->ids[term_id(old.terms[i])];
+    vocabulary_add(&to->vocabulary, ids, old.count, terms);
     for (size_t i = 0; i < old.count; i++)
-        entries[i] = entry_of(entries[i], entry_level(old.entries[i]));
-    record.vector.entries = entries;
+        terms[i] = weighted_term(terms[i], term_level(old.terms[i]));
+    record.vector.terms = terms;
     return journal_append(to, &record, error);
 }
 

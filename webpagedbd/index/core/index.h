@@ -13,9 +13,9 @@ typedef struct {
     uint8_t stemming;
     bool present;    /* it holds an entry's current words */
     bool live;       /* present, and not in the trash */
-    bool in_several; /* clusters, which its Details then list */
+    bool in_several; /* clusters, which its SlotDetails then list */
     Id cluster;      /* its first; 0 for none */
-} Slot;
+} IndexSlot;
 
 enum { SKETCH_BANDS = 4 };
 
@@ -26,8 +26,8 @@ typedef struct {
     unsigned size, images;
     int hittage;
     uint8_t kind;
-    bool has_copy, troubled, unread, archived;
-} Facts;
+    bool has_copy, troubled, unread, put_away;
+} SlotFacts;
 
 /* And the rest of what is known of it. */
 typedef struct {
@@ -39,14 +39,14 @@ typedef struct {
     uint64_t sketch;
     uint32_t same_band[SKETCH_BANDS]; /* 1 + an earlier slot whose sketch has these same bits */
     float score;
-} Details;
+} SlotDetails;
 
 typedef struct {
     char *path;
     Journal *journal;
-    Slot *slots;
-    Facts *facts;
-    Details *details;
+    IndexSlot *slots;
+    SlotFacts *facts;
+    SlotDetails *details;
     uint32_t count, room;
     GHashTable *slot_by_id;   /* 1 + its last slot */
     GHashTable *slot_by_band; /* 1 + the last slot with those bits */
@@ -110,7 +110,7 @@ static inline bool index_is_live_in(const Index *index, uint32_t slot, GHashTabl
     return index->slots[slot].live && (!clusters || index_is_in(index, slot, clusters));
 }
 
-static inline Record index_record(const Index *index, uint32_t slot)
+static inline JournalRecord index_record(const Index *index, uint32_t slot)
 {
     return journal_read(index->journal, index->slots[slot].offset);
 }

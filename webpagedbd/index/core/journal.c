@@ -19,25 +19,25 @@ typedef struct {
     uint64_t signature;
     Id id;
     float length;
-    uint32_t word_count, entry_count, pair_sizes[ORIGINS];
-} Head;
+    uint32_t word_count, term_count, pair_sizes[ORIGINS];
+} RecordHeader;
 
-static const Head *head_at(const Journal *journal, size_t offset)
+static const RecordHeader *head_at(const Journal *journal, size_t offset)
 {
-    return (const Head *)(journal->map + offset);
+    return (const RecordHeader *)(journal->map + offset);
 }
 
-static size_t record_size(const Head *head)
+static size_t record_size(const RecordHeader *head)
 {
     size_t size = sizeof *head + head->word_count * sizeof(uint64_t) +
-                  head->entry_count * sizeof(Entry) + head->pair_sizes[FROM_SNAPSHOT] +
+                  head->term_count * sizeof(WeightedTerm) + head->pair_sizes[FROM_SNAPSHOT] +
                   head->pair_sizes[FROM_ENTRY];
 
     return (size + 7) / 8 * 8;
 }
 
 /* Records of another version, or made with other weights, count as damaged. */
-static uint64_t checksum_of(const Head *head)
+static uint64_t checksum_of(const RecordHeader *head)
 {
     uint64_t seed = JOURNAL_VERSION << 16 | READER_VERSION;
 
@@ -70,13 +70,13 @@ static bool read_records(Journal *journal, GError **error)
         return fail_errno(error, "cannot read the search index");
     if (!map_at_least(journal, file.st_size, error))
         return false;
-    for (size_t left; (left = file.st_size - journal->size) >= sizeof(Head);) {
-        const Head *head = head_at(journal, journal->size);
+    for (size_t left; (left = file.st_size - journal->size) >= sizeof(RecordHeader);) {
+        const RecordHeader *head = head_at(journal, journal->size);
 
         if (record_size(head) > left || head->checksum != checksum_of(head))
             break;
 
-        g_autofree Term *terms = g_new(Term, head->word_count);
+        g_autofree TermId *terms = g_new(TermId, head->word_count);
 
         vocabulary_add(&journal->vocabulary, (const uint64_t *)(head + 1), head->word_count, terms);
         journal->size += record_size(head);
@@ -136,22 +136,22 @@ static char *put(char *out, const void *bytes, size_t size)
     return size ? mempcpy(out, bytes, size) : out;
 }
 
-bool journal_append(Journal *journal, const Record *record, GError **error)
+bool journal_append(Journal *journal, const JournalRecord *record, GError **error)
 {
-    Head head = {
+    RecordHeader head = {
         .signature = record->signature,
         .id = record->id,
         .length = record->length,
         .word_count = journal->vocabulary.count - journal->recorded,
-        .entry_count = record->vector.count,
+        .term_count = record->vector.count,
         .pair_sizes = { record->pairs[FROM_SNAPSHOT].size, record->pairs[FROM_ENTRY].size },
     };
     size_t size = record_size(&head);
-    g_autofree Head *bytes = g_malloc0(size);
+    g_autofree RecordHeader *bytes = g_malloc0(size);
     char *out = put((char *)bytes, &head, sizeof head);
 
     out = put(out, journal->vocabulary.ids + journal->recorded, head.word_count * sizeof(uint64_t));
-    out = put(out, record->vector.entries, head.entry_count * sizeof(Entry));
+    out = put(out, record->vector.terms, head.term_count * sizeof(WeightedTerm));
     for (int origin = 0; origin < ORIGINS; origin++)
         out = put(out, record->pairs[origin].bytes, record->pairs[origin].size);
     bytes->checksum = checksum_of(bytes);
@@ -166,18 +166,19 @@ bool journal_append(Journal *journal, const Record *record, GError **error)
     return true;
 }
 
-Record journal_read(const Journal *journal, size_t offset)
+JournalRecord journal_read(const Journal *journal, size_t offset)
 {
-    const Head *head = head_at(journal, offset);
-    const Entry *entries = (const Entry *)((const uint64_t *)(head + 1) + head->word_count);
-    const char *pairs = (const char *)(entries + head->entry_count);
+    const RecordHeader *head = head_at(journal, offset);
+    const WeightedTerm *terms =
+        (const WeightedTerm *)((const uint64_t *)(head + 1) + head->word_count);
+    const char *pairs = (const char *)(terms + head->term_count);
     size_t first = head->pair_sizes[FROM_SNAPSHOT];
 
-    return (Record){
+    return (JournalRecord){
         .id = head->id,
         .signature = head->signature,
         .length = head->length,
-        .vector = { entries, head->entry_count },
+        .vector = { terms, head->term_count },
         .pairs = { { pairs, first }, { pairs + first, head->pair_sizes[FROM_ENTRY] } },
     };
 }

@@ -17,14 +17,14 @@ typedef struct {
     float length;       /* the sum of the weights */
     Vector vector;
     PairFilter pairs[ORIGINS];
-} Record;
+} JournalRecord;
 
 typedef struct {
     int fd;
     char *map;
     size_t size, mapped;
     Vocabulary vocabulary;
-    Term recorded; /* the words before this one are in the file */
+    TermId recorded; /* the words before this one are in the file */
 } Journal;
 
 /* Where another process holds the file, this one gets an empty and nameless one beside it. */
@@ -36,10 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 int nameless_file(const char *path, GError **error);
 
 /* The record's offset is the journal's size before. */
-bool journal_append(Journal *journal, const Record *record, GError **error);
+bool journal_append(Journal *journal, const JournalRecord *record, GError **error);
 
 /* It points into the journal, until the next append. */
-Record journal_read(const Journal *journal, size_t offset);
+JournalRecord journal_read(const Journal *journal, size_t offset);
 size_t journal_next(const Journal *journal, size_t offset);
 
 /* Leaves the mapped pages to the kernel's cache. */

@@ -81,12 +81,12 @@ bool window_read(const Paging *paging, Window *window, GError **error)
            fail(error, STATUS_INVALID, _("the cursor is not from this list; start it again"));
 }
 
-char *mark_cursor(Mark mark)
+char *position_cursor(ListPosition mark)
 {
     return g_strdup_printf("%u.%u", mark.first, mark.second);
 }
 
-void ranked_add(Ranked *ranked, Id id, float score, Mark mark)
+void ranked_add(Ranked *ranked, Id id, float score, ListPosition mark)
 {
     ranked->ids[ranked->count] = id;
     ranked->scores[ranked->count] = score;

@@ -32,23 +32,23 @@ void shortlist_add(Shortlist *list, Hit hit);
 /* A place in a ranked list. What the two numbers mean is up to the list; zeros are its start. */
 typedef struct {
     uint32_t first, second;
-} Mark;
+} ListPosition;
 
 typedef struct {
-    Mark from;
+    ListPosition from;
     size_t limit;
 } Window;
 
 bool window_read(const Paging *paging, Window *window, GError **error);
-char *mark_cursor(Mark mark);
+char *position_cursor(ListPosition mark);
 
 /* One page of a ranked list. */
 typedef struct {
     Id ids[BATCH_MAX];
     float scores[BATCH_MAX];
-    Mark marks[BATCH_MAX]; /* where the list goes on after each */
+    ListPosition marks[BATCH_MAX]; /* where the list goes on after each */
     size_t count, total;
     bool more;
 } Ranked;
 
-void ranked_add(Ranked *ranked, Id id, float score, Mark mark);
+void ranked_add(Ranked *ranked, Id id, float score, ListPosition mark);

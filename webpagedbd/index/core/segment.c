@@ -29,7 +29,7 @@ static uint64_t *count_terms(Segment *segment, const Vector *vectors, uint32_t *
     for (const Vector *vector = vectors; vector < vectors + segment->slots; vector++) {
         segment->posting_count += vector->count;
         for (size_t i = 0; i < vector->count; i++) {
-            Term term = entry_term(vector->entries[i]);
+            TermId term = term_id(vector->terms[i]);
 
             if (tally[term]++)
                 continue;
@@ -52,7 +52,7 @@ static void list_terms(Segment *segment, const uint64_t *used, uint32_t *tally)
     segment->starts[0] = 0;
     for (size_t word = 0; listed < segment->term_count; word++) {
         for (uint64_t bits = used[word]; bits; bits &= bits - 1, listed++) {
-            Term term = word * 64 + __builtin_ctzll(bits);
+            TermId term = word * 64 + __builtin_ctzll(bits);
 
             segment->terms[listed] = term;
             segment->starts[listed + 1] = segment->starts[listed] + tally[term];
@@ -75,9 +75,9 @@ Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint
         Vector vector = vectors[place];
 
         for (size_t i = 0; i < vector.count; i++) {
-            Entry entry = vector.entries[i];
+            WeightedTerm weighted = vector.terms[i];
 
-            postings[tally[entry_term(entry)]++] = (Posting){ place, entry_level(entry) };
+            postings[tally[term_id(weighted)]++] = (Posting){ place, term_level(weighted) };
         }
     }
     for (size_t i = 0; i < segment.term_count; i++)
@@ -121,7 +121,7 @@ void segment_rest(const Segment *segment)
 }
 
 /* Binary searches in step, without branches. */
-static void find_some(const Segment *segment, const Term *terms, size_t count, Postings *postings)
+static void find_some(const Segment *segment, const TermId *terms, size_t count, Postings *postings)
 {
     uint32_t at[FIND_AT_ONCE] = { 0 };
 
@@ -137,7 +137,7 @@ static void find_some(const Segment *segment, const Term *terms, size_t count, P
     }
 }
 
-void segment_find(const Segment *segment, const Term *terms, size_t count, Postings *postings)
+void segment_find(const Segment *segment, const TermId *terms, size_t count, Postings *postings)
 {
     for (size_t done = 0; done < count; done += FIND_AT_ONCE)
         find_some(segment, terms + done, MIN(count - done, FIND_AT_ONCE), postings + done);

@@ -16,7 +16,7 @@ typedef struct __attribute__((packed)) {
 typedef struct {
     uint32_t first, slots;
     size_t term_count, posting_count;
-    Term *terms; /* ascending; the start of the one block that holds all three */
+    TermId *terms; /* ascending; the start of the one block that holds all three */
     uint32_t *starts;
     Posting *postings;
     bool mapped;
@@ -27,7 +27,7 @@ typedef struct {
     size_t count;
 } Postings;
 
-/* `tally` has a zero for each Term, and has again afterwards. */
+/* `tally` has a zero for each TermId, and has again afterwards. */
 Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t *tally);
 void segment_free(Segment *segment);
 
@@ -38,4 +38,4 @@ void segment_spill(Segment *segment, const char *path);
 void segment_rest(const Segment *segment);
 
 /* Sets postings[i] for terms[i]. Asking for many at once overlaps their cache misses. */
-void segment_find(const Segment *segment, const Term *terms, size_t count, Postings *postings);
+void segment_find(const Segment *segment, const TermId *terms, size_t count, Postings *postings);

@@ -7,29 +7,29 @@
 enum { LEVEL_BITS = 6, LEVELS = 1 << LEVEL_BITS, TERMS_MAX = 1 << (32 - LEVEL_BITS) };
 
 /* From 1; 0 is no word. */
-typedef uint32_t Term;
+typedef uint32_t TermId;
 
-typedef uint32_t Entry;
+typedef uint32_t WeightedTerm;
 
 /* A page's words, each once. */
 typedef struct {
-    const Entry *entries;
+    const WeightedTerm *terms;
     size_t count;
 } Vector;
 
-static inline Entry entry_of(Term term, unsigned level)
+static inline WeightedTerm weighted_term(TermId term, unsigned level)
 {
     return term << LEVEL_BITS | level;
 }
 
-static inline Term entry_term(Entry entry)
+static inline TermId term_id(WeightedTerm weighted)
 {
-    return entry >> LEVEL_BITS;
+    return weighted >> LEVEL_BITS;
 }
 
-static inline unsigned entry_level(Entry entry)
+static inline unsigned term_level(WeightedTerm weighted)
 {
-    return entry & (LEVELS - 1);
+    return weighted & (LEVELS - 1);
 }
 
 /* Weights are kept in halves up to 8, whole up to 32, and roughly beyond, where every use of

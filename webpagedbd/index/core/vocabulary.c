@@ -11,15 +11,14 @@ static size_t first_cell(const Vocabulary *vocabulary, uint64_t id)
 }
 
 /* The word's cell, or the empty one where it belongs. */
-static inline Entry *cell_of(const Vocabulary *vocabulary, uint64_t id)
+static inline WeightedTerm *cell_of(const Vocabulary *vocabulary, uint64_t id)
 {
     size_t mask = ((size_t)1 << vocabulary->table_bits) - 1;
 
     for (size_t at = first_cell(vocabulary, id);; at = (at + 1) & mask) {
-        Entry *cell = &vocabulary->table[at];
+        WeightedTerm *cell = &vocabulary->table[at];
 
-        if (!*cell ||
-            (entry_level(*cell) == id % LEVELS && vocabulary->ids[entry_term(*cell)] == id))
+        if (!*cell || (term_level(*cell) == id % LEVELS && vocabulary->ids[term_id(*cell)] == id))
             return cell;
     }
 }
@@ -31,13 +30,13 @@ static void grow(Vocabulary *vocabulary)
     vocabulary->ids = g_renew(uint64_t, vocabulary->ids, vocabulary->room);
     vocabulary->pages = g_renew(uint32_t, vocabulary->pages, vocabulary->room);
     g_free(vocabulary->table);
-    vocabulary->table = g_new0(Entry, (size_t)1 << vocabulary->table_bits);
-    for (Term term = 1; term < vocabulary->count; term++) {
+    vocabulary->table = g_new0(WeightedTerm, (size_t)1 << vocabulary->table_bits);
+    for (TermId term = 1; term < vocabulary->count; term++) {
         if (term + PREFETCH < vocabulary->count)
             __builtin_prefetch(
                 &vocabulary->table[first_cell(vocabulary, vocabulary->ids[term + PREFETCH])]);
         *cell_of(vocabulary, vocabulary->ids[term]) =
-            entry_of(term, vocabulary->ids[term] % LEVELS);
+            weighted_term(term, vocabulary->ids[term] % LEVELS);
     }
 }
 
@@ -59,31 +58,31 @@ void vocabulary_clear(Vocabulary *vocabulary)
     g_free(vocabulary->table);
 }
 
-Term vocabulary_find(const Vocabulary *vocabulary, uint64_t id)
+TermId vocabulary_find(const Vocabulary *vocabulary, uint64_t id)
 {
-    return entry_term(*cell_of(vocabulary, id));
+    return term_id(*cell_of(vocabulary, id));
 }
 
-void vocabulary_add(Vocabulary *vocabulary, const uint64_t *ids, size_t count, Term *terms)
+void vocabulary_add(Vocabulary *vocabulary, const uint64_t *ids, size_t count, TermId *terms)
 {
     for (size_t i = 0; i < count; i++) {
         if (vocabulary->count == vocabulary->room && vocabulary->room < TERMS_MAX)
             grow(vocabulary);
         if (i + PREFETCH < count) {
-            Entry sooner = vocabulary->table[first_cell(vocabulary, ids[i + PREFETCH / 2])];
+            WeightedTerm sooner = vocabulary->table[first_cell(vocabulary, ids[i + PREFETCH / 2])];
 
             __builtin_prefetch(&vocabulary->table[first_cell(vocabulary, ids[i + PREFETCH])]);
-            __builtin_prefetch(&vocabulary->ids[entry_term(sooner)]);
-            __builtin_prefetch(&vocabulary->pages[entry_term(sooner)]);
+            __builtin_prefetch(&vocabulary->ids[term_id(sooner)]);
+            __builtin_prefetch(&vocabulary->pages[term_id(sooner)]);
         }
 
-        Entry *cell = cell_of(vocabulary, ids[i]);
+        WeightedTerm *cell = cell_of(vocabulary, ids[i]);
 
         if (!*cell && vocabulary->count < vocabulary->room) {
             vocabulary->ids[vocabulary->count] = ids[i];
             vocabulary->pages[vocabulary->count] = 0;
-            *cell = entry_of(vocabulary->count++, ids[i] % LEVELS);
+            *cell = weighted_term(vocabulary->count++, ids[i] % LEVELS);
         }
-        terms[i] = entry_term(*cell);
+        terms[i] = term_id(*cell);
     }
 }

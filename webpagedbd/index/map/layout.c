@@ -55,7 +55,7 @@ static void push(Point *point, const Point *other, float rate)
     point->y += rate * CLAMP(force * (point->y - other->y), -STEP_MAX, STEP_MAX);
 }
 
-static void descend(Point *points, size_t count, const Edge *edges, size_t edge_count)
+static void descend(Point *points, size_t count, const LayoutEdge *edges, size_t edge_count)
 {
     size_t epochs = MAX(EPOCHS, STEPS_LEAST / (edge_count + count + 1));
     uint64_t random = 1;
@@ -63,7 +63,7 @@ static void descend(Point *points, size_t count, const Edge *edges, size_t edge_
     for (size_t epoch = 0; epoch < epochs; epoch++) {
         float rate = 0.5F * (1 - (float)epoch / epochs);
 
-        for (const Edge *edge = edges; edge < edges + edge_count; edge++) {
+        for (const LayoutEdge *edge = edges; edge < edges + edge_count; edge++) {
             Point *from = &points[edge->from], *to = &points[edge->to];
 
             approach(from, to, rate * edge->strength / (1 + squared_distance(from, to)));
@@ -82,14 +82,14 @@ static float fit(float value, float least, float most)
     return most > least ? MARGIN + (1 - 2 * MARGIN) * (value - least) / (most - least) : 0.5F;
 }
 
-void layout_graph(Point *points, size_t count, const Edge *edges, size_t edge_count)
+void layout_graph(Point *points, size_t count, const LayoutEdge *edges, size_t edge_count)
 {
     Point least = { INFINITY, INFINITY }, most = { -INFINITY, -INFINITY };
     g_autofree Point *starts = g_memdup2(points, count * sizeof *points);
 
     /* Power iteration finds the graph's broad shape, which descent alone would tear. */
     for (int round = 0; round < SMOOTHINGS; round++) {
-        for (const Edge *edge = edges; edge < edges + edge_count; edge++)
+        for (const LayoutEdge *edge = edges; edge < edges + edge_count; edge++)
             approach(&points[edge->from], &points[edge->to], edge->strength / 8);
         whiten(points, count);
     }

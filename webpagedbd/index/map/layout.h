@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     uint32_t from, to;
     float strength; /* from 0 to 1 */
-} Edge;
+} LayoutEdge;
 
 /* `points` start anywhere in the square. The same input gives the same result. */
-void layout_graph(Point *points, size_t count, const Edge *edges, size_t edge_count);
+void layout_graph(Point *points, size_t count, const LayoutEdge *edges, size_t edge_count);

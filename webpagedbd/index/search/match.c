@@ -43,7 +43,7 @@ static void set_intersect(const Index *index, uint64_t *set, const uint64_t *oth
 /* ---- Words ---- */
 
 /* Marks the pages that hold `term` and have one of the `stemmings`, and adds to their scores. */
-static void scan_term(Match *match, Term term, unsigned stemmings, float rarity, uint64_t *set)
+static void scan_term(Match *match, TermId term, unsigned stemmings, float rarity, uint64_t *set)
 {
     const Index *index = match->index;
     float average = index->live_length > 0 ? index->live_length / index->live : 1;
@@ -57,7 +57,7 @@ static void scan_term(Match *match, Term term, unsigned stemmings, float rarity,
         segment_find(segment, &term, 1, &postings);
         for (size_t at = 0; at < postings.count; at++) {
             uint32_t slot = segment->first + postings.items[at].place;
-            const Slot *page = &index->slots[slot];
+            const IndexSlot *page = &index->slots[slot];
             float weight = level_weights[postings.items[at].level];
 
             if (stemmings >> page->stemming & 1) {
@@ -72,7 +72,7 @@ static uint64_t *scan_word(Match *match, const QueryWord *word, bool scored)
 {
     const Vocabulary *vocabulary = index_vocabulary(match->index);
     uint64_t *set = set_new(match->index, false);
-    Term terms[STEM_COUNT];
+    TermId terms[STEM_COUNT];
     uint32_t pages = 0;
 
     /* One rarity for all its stems, or pages in the space's rarer languages would come first. */
@@ -84,7 +84,7 @@ static uint64_t *scan_word(Match *match, const QueryWord *word, bool scored)
     float rarity = scored ? index_rarity(match->index, pages) : 0;
 
     for (Stemming first = 0; first < STEM_COUNT; first++) {
-        Term term = terms[first];
+        TermId term = terms[first];
         unsigned stemmings = 0;
 
         for (Stemming stemming = first; term && stemming < STEM_COUNT; stemming++) {
@@ -122,7 +122,7 @@ static bool has_tag(const Index *index, uint32_t slot, const char *tag)
 
 static bool has_property(const Index *index, uint32_t slot, Property property)
 {
-    const Facts *facts = &index->facts[slot];
+    const SlotFacts *facts = &index->facts[slot];
 
     switch (property) {
     case IS_BOOKMARK:
@@ -133,8 +133,8 @@ static bool has_property(const Index *index, uint32_t slot, Property property)
         return facts->troubled;
     case IS_UNREAD:
         return facts->unread;
-    case IS_ARCHIVED:
-        return facts->archived;
+    case IS_PUT_AWAY:
+        return facts->put_away;
     default:
         return !index->details[slot].tags;
     }
@@ -186,7 +186,7 @@ static uint64_t *scan_facts(const Index *index, const Clause *clause, const GArr
 
 static bool is_selected(const Index *index, uint32_t slot, Selection selection)
 {
-    const Facts *facts = &index->facts[slot];
+    const SlotFacts *facts = &index->facts[slot];
 
     switch (selection) {
     case SELECT_BOOKMARKS:
@@ -212,10 +212,10 @@ static bool allows(Tristate wanted, bool value)
 static bool passes(const Index *index, uint32_t slot, const Filter *filter, GHashTable *clusters,
                    const char *tag)
 {
-    const Facts *facts = &index->facts[slot];
+    const SlotFacts *facts = &index->facts[slot];
 
     return is_selected(index, slot, filter->selection) && allows(filter->unread, facts->unread) &&
-           allows(filter->archived, facts->archived) &&
+           allows(filter->archived, facts->put_away) &&
            (!filter->added_since || facts->added >= filter->added_since) &&
            (!filter->changed_since || index->details[slot].changed > filter->changed_since) &&
            (!clusters || index_is_in(index, slot, clusters)) && (!tag || has_tag(index, slot, tag));
@@ -278,7 +278,7 @@ static void collect(Match *match, const uint64_t *set, const Filter *filter, GHa
     for (size_t i = set_size(index); i-- > 0;) {
         for (uint64_t bits = set[i]; bits;) {
             uint32_t slot = i * 64 + (63 - __builtin_clzll(bits));
-            const Slot *page = &index->slots[slot];
+            const IndexSlot *page = &index->slots[slot];
 
             bits ^= (uint64_t)1 << slot % 64;
             if (page->present && page->live != trash && passes(index, slot, filter, clusters, tag))
@@ -349,37 +349,37 @@ static bool may_adjoin(PairFilter pairs, const Clause *clause, Stemming stemming
     return true;
 }
 
-static Verdict clause_verdict(const Match *match, size_t at, uint32_t slot, const bool *found)
+static MatchResult clause_verdict(const Match *match, size_t at, uint32_t slot, const bool *found)
 {
     const Clause *clause = &match->query->clauses[at];
 
     if (!set_has(match->holds[at], slot))
-        return VERDICT_NO;
+        return MATCH_NO;
     if (!clause_is_phrase(clause))
-        return VERDICT_YES;
+        return MATCH_YES;
     if (found)
-        return found[at] ? VERDICT_YES : VERDICT_NO;
+        return found[at] ? MATCH_YES : MATCH_NO;
 
-    Record record = index_record(match->index, slot);
+    JournalRecord record = index_record(match->index, slot);
 
     for (int origin = 0; origin < ORIGINS; origin++)
         if (may_adjoin(record.pairs[origin], clause, match->index->slots[slot].stemming))
-            return VERDICT_OPEN;
-    return VERDICT_NO;
+            return MATCH_MAYBE;
+    return MATCH_NO;
 }
 
-Verdict match_verdict(const Match *match, uint32_t slot, const bool *found)
+MatchResult match_result(const Match *match, uint32_t slot, const bool *found)
 {
     const Query *query = match->query;
-    Verdict all = VERDICT_YES;
+    MatchResult all = MATCH_YES;
 
-    for (size_t at = 0; at < query->clause_count && all != VERDICT_NO;) {
-        Verdict any = VERDICT_NO;
+    for (size_t at = 0; at < query->clause_count && all != MATCH_NO;) {
+        MatchResult any = MATCH_NO;
 
         for (size_t end = group_end(query, at); at < end; at++) {
-            Verdict one = clause_verdict(match, at, slot, found);
+            MatchResult one = clause_verdict(match, at, slot, found);
 
-            any = MAX(any, query->clauses[at].negated ? VERDICT_YES - one : one);
+            any = MAX(any, query->clauses[at].negated ? MATCH_YES - one : one);
         }
         all = MIN(all, any);
     }

@@ -21,8 +21,8 @@ Match *match_new(const Index *index, const Query *query, const SearchArgs *args,
 void match_free(Match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 
-typedef enum { VERDICT_NO, VERDICT_OPEN, VERDICT_YES } Verdict;
+typedef enum { MATCH_NO, MATCH_MAYBE, MATCH_YES } MatchResult;
 
 /* Whether a hit matches. `found` says for each clause whether the page's texts hold that phrase.
  * Without it, the verdict may be open. */
-Verdict match_verdict(const Match *match, uint32_t slot, const bool *found);
+MatchResult match_result(const Match *match, uint32_t slot, const bool *found);

@@ -4,7 +4,7 @@
 
 static double key_in(const Index *index, uint32_t slot, Order order)
 {
-    const Details *details = &index->details[slot];
+    const SlotDetails *details = &index->details[slot];
 
     switch (order) {
     case ORDER_ADDED:
@@ -31,7 +31,7 @@ void order_hits(const HitOrder *order, Hit *hits, size_t count)
 static int by_title(const void *a, const void *b, void *data)
 {
     const HitOrder *order = data;
-    const Details *details = order->index->details;
+    const SlotDetails *details = order->index->details;
     const Hit *first = order->descending ? b : a, *second = order->descending ? a : b;
     int sign = alphabet_compare(details[first->slot].label, details[second->slot].label);
 

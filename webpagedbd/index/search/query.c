@@ -10,7 +10,7 @@ static const char *const operators[] = {
 
 static const char *const properties[] = {
     [IS_BOOKMARK] = "bookmark", [IS_FIND] = "find",         [IS_DEAD] = "dead",
-    [IS_UNREAD] = "unread",     [IS_ARCHIVED] = "archived", [IS_UNTAGGED] = "untagged",
+    [IS_UNREAD] = "unread",     [IS_PUT_AWAY] = "archived", [IS_UNTAGGED] = "untagged",
 };
 
 /* Keyboards on phones, and in other languages, give the curly ones. */

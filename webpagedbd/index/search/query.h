@@ -15,7 +15,7 @@ typedef enum {
     CLAUSE_AFTER
 } ClauseKind;
 
-typedef enum { IS_BOOKMARK, IS_FIND, IS_DEAD, IS_UNREAD, IS_ARCHIVED, IS_UNTAGGED } Property;
+typedef enum { IS_BOOKMARK, IS_FIND, IS_DEAD, IS_UNREAD, IS_PUT_AWAY, IS_UNTAGGED } Property;
 
 typedef struct {
     uint64_t ids[STEM_COUNT]; /* a page's words are stemmed by its own language */

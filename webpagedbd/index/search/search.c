@@ -1,6 +1,6 @@
 #include "webpagedbd/index/search/search.h"
 
-#include "webpagedbd/index/search/passage.h"
+#include "webpagedbd/index/search/snippet.h"
 
 enum {
     TEXTS_AT_ONCE = 32,
@@ -17,14 +17,15 @@ typedef struct {
 } Search;
 
 /* Settles the open verdicts, at most TEXTS_AT_ONCE, by reading those pages. */
-static bool settle(Search *search, const Hit *hits, Verdict *verdicts, size_t count, GError **error)
+static bool settle(Search *search, const Hit *hits, MatchResult *verdicts, size_t count,
+                   GError **error)
 {
     g_auto(Sources) sources = { 0 };
     Id ids[TEXTS_AT_ONCE];
     size_t open = 0, next = 0;
 
     for (size_t i = 0; i < count; i++)
-        if (verdicts[i] == VERDICT_OPEN)
+        if (verdicts[i] == MATCH_MAYBE)
             ids[open++] = hits[i].id;
     if (!open)
         return true;
@@ -42,16 +43,16 @@ static bool settle(Search *search, const Hit *hits, Verdict *verdicts, size_t co
 
         if (!text)
             return false;
-        passage_find_phrases(search->match->query, &sources.items[next++], text, found);
-        verdicts[i] = match_verdict(search->match, hits[i].slot, found);
+        phrases_find(search->match->query, &sources.items[next++], text, found);
+        verdicts[i] = match_result(search->match, hits[i].slot, found);
         search->read++;
-        search->passed += verdicts[i] == VERDICT_YES;
+        search->passed += verdicts[i] == MATCH_YES;
     }
     return texts != NULL;
 }
 
 /* Judges the hits from `first` on, until `wanted` of them may match; gives how many it took. */
-static size_t judge(Search *search, size_t first, size_t wanted, Verdict *verdicts)
+static size_t judge(Search *search, size_t first, size_t wanted, MatchResult *verdicts)
 {
     Match *match = search->match;
     size_t at = first, open = 0;
@@ -66,9 +67,9 @@ static size_t judge(Search *search, size_t first, size_t wanted, Verdict *verdic
                                           match->count - search->ranked, more);
         }
         verdicts[at] =
-            search->has_phrase ? match_verdict(match, match->hits[at].slot, NULL) : VERDICT_YES;
-        wanted -= verdicts[at] != VERDICT_NO;
-        open += verdicts[at] == VERDICT_OPEN;
+            search->has_phrase ? match_result(match, match->hits[at].slot, NULL) : MATCH_YES;
+        wanted -= verdicts[at] != MATCH_NO;
+        open += verdicts[at] == MATCH_MAYBE;
     }
     return at - first;
 }
@@ -79,7 +80,7 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
     const Match *match = search->match;
     size_t rest = match->count - first, taken = MIN(rest, SIEVE_MAX), sure = 0, open = 0;
     Hit hits[SIEVE_MAX];
-    Verdict verdicts[SIEVE_MAX];
+    MatchResult verdicts[SIEVE_MAX];
 
     if (!search->has_phrase || !rest) {
         *total += rest;
@@ -87,8 +88,8 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
     }
     for (size_t i = 0; i < taken; i++) {
         hits[i] = match->hits[first + i * rest / taken];
-        verdicts[i] = match_verdict(match, hits[i].slot, NULL);
-        open += verdicts[i] == VERDICT_OPEN;
+        verdicts[i] = match_result(match, hits[i].slot, NULL);
+        open += verdicts[i] == MATCH_MAYBE;
     }
     if (taken == rest && open <= TEXTS_AT_ONCE) {
         if (!settle(search, hits, verdicts, taken, error))
@@ -96,7 +97,7 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
         open = 0;
     }
     for (size_t i = 0; i < taken; i++)
-        sure += verdicts[i] == VERDICT_YES;
+        sure += verdicts[i] == MATCH_YES;
 
     double passing = (search->passed + 1.0) / (search->read + 1.0);
 
@@ -109,7 +110,7 @@ static bool take_page(Search *search, const Window *window, size_t skip, Ranked 
                       GError **error)
 {
     const Match *match = search->match;
-    g_autofree Verdict *verdicts = g_new(Verdict, match->count + 1);
+    g_autofree MatchResult *verdicts = g_new(MatchResult, match->count + 1);
     size_t at = MIN(window->from.first, match->count), found = window->from.second;
     size_t start = found + skip, end = start + window->limit;
 
@@ -122,10 +123,11 @@ static bool take_page(Search *search, const Window *window, size_t skip, Ranked 
         for (; count--; at++) {
             const Hit *hit = &match->hits[at];
 
-            if (verdicts[at] != VERDICT_YES)
+            if (verdicts[at] != MATCH_YES)
                 continue;
             if (found >= start && found < end)
-                ranked_add(ranked, hit->id, match->scores[hit->slot], (Mark){ at + 1, found + 1 });
+                ranked_add(ranked, hit->id, match->scores[hit->slot],
+                           (ListPosition){ at + 1, found + 1 });
             found++;
         }
     }
@@ -171,7 +173,7 @@ bool search_add_snippets(Db *db, const Query *query, NodeList *list, GError **er
             if (!text)
                 return false;
             g_free(nodes[i].snippet);
-            nodes[i].snippet = passage_snippet(query, &nodes[i], text);
+            nodes[i].snippet = snippet_make(query, &nodes[i], text);
         }
     }
     return true;

@@ -1,6 +1,6 @@
 #include "webpagedbd/index/similar/exemplars.h"
 
-#include "webpagedbd/index/similar/panel.h"
+#include "webpagedbd/index/similar/sample.h"
 
 #include <math.h>
 
@@ -67,25 +67,25 @@ static void divide(Areas *areas, size_t most)
 
 static float *compare_all(Index *index, const GArray *slots)
 {
-    Weigher weigher = weigher_of(index);
-    Segment *panel = panel_new(index, &weigher, slots);
+    Weighting weighting = weighting_of(index);
+    Segment *sample = sample_invert(index, &weighting, slots);
     float *similarities = g_new0(float, (size_t)slots->len *SAMPLE + 1);
 
     for (guint page = 0; page < slots->len; page++) {
         float *row = similarities + (size_t)page * SAMPLE;
 
-        panel_compare(panel, &weigher,
-                      index_record(index, g_array_index(slots, uint32_t, page)).vector, row);
+        sample_compare(sample, &weighting,
+                       index_record(index, g_array_index(slots, uint32_t, page)).vector, row);
         row[page] = 1;
     }
-    segment_free(panel);
+    segment_free(sample);
     return similarities;
 }
 
 size_t exemplars_find(Index *index, GHashTable *clusters, Hit exemplars[AREAS_MAX])
 {
     size_t population, count = 0, sizes[AREAS_MAX + 1] = { 0 };
-    g_autoptr(GArray) slots = panel_choose(index, clusters, SAMPLE, &population);
+    g_autoptr(GArray) slots = sample_choose(index, clusters, SAMPLE, &population);
     g_autofree float *similarities = compare_all(index, slots);
     Areas areas = { slots->len, similarities };
     size_t most = ceil(sqrt(2.0 * population));
@@ -95,7 +95,7 @@ size_t exemplars_find(Index *index, GHashTable *clusters, Hit exemplars[AREAS_MA
     /* Among pages that are liked alike, the one nearest to the centre. */
     for (size_t page = 0; page < areas.count; page++) {
         uint32_t slot = g_array_index(slots, uint32_t, page);
-        Hit hit = { floor(page_standing(index, slot)) + areas.cover[page] / 2,
+        Hit hit = { floor(page_priority(index, slot)) + areas.cover[page] / 2,
                     index->slots[slot].id, slot };
         size_t area = areas.area_of[page];
 

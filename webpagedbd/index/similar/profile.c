@@ -15,10 +15,10 @@ static float rarity(uint32_t pages, uint32_t all)
     return powf(logf((all + 1.0F) / pages), 0.75F) * pages / (pages + sqrtf(all));
 }
 
-Weigher weigher_of(Index *index)
+Weighting weighting_of(Index *index)
 {
     uint32_t all = MAX(index->live, 1);
-    Weigher weigher = { .vocabulary = index_vocabulary(index) };
+    Weighting weighting = { .vocabulary = index_vocabulary(index) };
 
     if (index->rarities_of != all) {
         index->rarities = g_renew(float, index->rarities, all + 1);
@@ -26,10 +26,10 @@ Weigher weigher_of(Index *index)
         for (uint32_t pages = 0; pages <= all; pages++)
             index->rarities[pages] = rarity(MAX(pages, 1), all);
     }
-    weigher.rarities = index->rarities;
+    weighting.rarities = index->rarities;
     for (unsigned level = 0; level < LEVELS; level++)
-        weigher.emphases[level] = level_weights[level] / (level_weights[level] + SATURATION);
-    return weigher;
+        weighting.emphases[level] = level_weights[level] / (level_weights[level] + SATURATION);
+    return weighting;
 }
 
 static unsigned bucket_of(float strength)
@@ -42,7 +42,7 @@ static unsigned bucket_of(float strength)
 
 typedef struct {
     float strength;
-    Term term;
+    TermId term;
     uint64_t id;
 } Contender;
 
@@ -56,14 +56,14 @@ static int by_strength(const void *a, const void *b)
     return (first->id > second->id) - (first->id < second->id);
 }
 
-static void add_word(Profile *profile, Term term, float strength)
+static void add_word(Profile *profile, TermId term, float strength)
 {
     profile->terms[profile->count] = term;
     profile->weights[profile->count++] = strength;
 }
 
 /* Takes the buckets above the one in which the profile fills up, and the best of that one. */
-static void take_strongest(Profile *profile, const Weigher *weigher, Vector vector,
+static void take_strongest(Profile *profile, const Weighting *weighting, Vector vector,
                            const float *strengths, size_t most)
 {
     uint32_t sizes[BUCKETS] = { 0 };
@@ -80,14 +80,15 @@ static void take_strongest(Profile *profile, const Weigher *weigher, Vector vect
 
     for (size_t i = 0; i < vector.count; i++) {
         unsigned bucket = bucket_of(strengths[i]);
-        Term term = entry_term(vector.entries[i]);
+        TermId term = term_id(vector.terms[i]);
 
         /* Written always and kept sometimes, since a branch here cannot be predicted. */
         profile->terms[count] = term;
         profile->weights[count] = strengths[i];
         count += bucket > last;
         if (bucket == last)
-            contenders[tied++] = (Contender){ strengths[i], term, weigher->vocabulary->ids[term] };
+            contenders[tied++] =
+                (Contender){ strengths[i], term, weighting->vocabulary->ids[term] };
     }
     profile->count = count;
     qsort(contenders, tied, sizeof *contenders, by_strength);
@@ -95,21 +96,21 @@ static void take_strongest(Profile *profile, const Weigher *weigher, Vector vect
         add_word(profile, contenders[i].term, profile->floor = contenders[i].strength);
 }
 
-void profile_make(Profile *profile, const Weigher *weigher, Vector vector, size_t most)
+void profile_make(Profile *profile, const Weighting *weighting, Vector vector, size_t most)
 {
     g_autofree float *strengths = g_new0(float, vector.count + 1);
     double squares = 0;
 
     for (size_t i = 0; i < vector.count; i++)
-        strengths[i] = weigher->emphases[entry_level(vector.entries[i])] *
-                       weigher_rarity(weigher, entry_term(vector.entries[i]));
+        strengths[i] = weighting->emphases[term_level(vector.terms[i])] *
+                       weighting_rarity(weighting, term_id(vector.terms[i]));
     profile->count = 0;
     profile->floor = 0;
     if (vector.count > most)
-        take_strongest(profile, weigher, vector, strengths, most);
+        take_strongest(profile, weighting, vector, strengths, most);
     else
         for (size_t i = 0; i < vector.count; i++)
-            add_word(profile, entry_term(vector.entries[i]), strengths[i]);
+            add_word(profile, term_id(vector.terms[i]), strengths[i]);
 
     for (size_t i = 0; i < profile->count; i++)
         squares += (double)profile->weights[i] * profile->weights[i];
@@ -118,32 +119,32 @@ void profile_make(Profile *profile, const Weigher *weigher, Vector vector, size_
         profile->weights[i] *= profile->scale;
 }
 
-static size_t cell_of(const Probe *probe, Term term)
+static size_t cell_of(const ProfileTable *table, TermId term)
 {
-    size_t at = (term * 0x9e3779b1U >> 16) % G_N_ELEMENTS(probe->terms);
+    size_t at = (term * 0x9e3779b1U >> 16) % G_N_ELEMENTS(table->terms);
 
-    while (probe->terms[at] && probe->terms[at] != term)
-        at = (at + 1) % G_N_ELEMENTS(probe->terms);
+    while (table->terms[at] && table->terms[at] != term)
+        at = (at + 1) % G_N_ELEMENTS(table->terms);
     return at;
 }
 
-void probe_make(Probe *probe, const Profile *profile)
+void profile_table_make(ProfileTable *table, const Profile *profile)
 {
-    memset(probe, 0, sizeof *probe);
+    memset(table, 0, sizeof *table);
     for (size_t i = 0; i < profile->count; i++) {
-        size_t at = cell_of(probe, profile->terms[i]);
+        size_t at = cell_of(table, profile->terms[i]);
 
-        probe->terms[at] = profile->terms[i];
-        probe->weights[at] = profile->terms[i] ? profile->weights[i] : 0;
+        table->terms[at] = profile->terms[i];
+        table->weights[at] = profile->terms[i] ? profile->weights[i] : 0;
     }
 }
 
-float probe_cosine(const Probe *probe, const Profile *other)
+float profile_table_cosine(const ProfileTable *table, const Profile *other)
 {
     double sum = 0;
 
     for (size_t i = 0; i < other->count; i++)
-        sum += (double)probe->weights[cell_of(probe, other->terms[i])] * other->weights[i];
+        sum += (double)table->weights[cell_of(table, other->terms[i])] * other->weights[i];
     /* Rounding must not keep a page's exact copy below a threshold of 1. */
     return sum > 0.999999 ? 1 : (float)sum;
 }

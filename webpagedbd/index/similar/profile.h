@@ -8,7 +8,7 @@ enum { PROFILE_WORDS = 300 };
 
 typedef struct {
     size_t count;
-    Term terms[PROFILE_WORDS];
+    TermId terms[PROFILE_WORDS];
     float weights[PROFILE_WORDS]; /* of unit length */
     float floor;                  /* the strength of the weakest; 0 if no word was left out */
     float scale;                  /* from a strength to a weight */
@@ -19,24 +19,24 @@ typedef struct {
     float emphases[LEVELS];
     const float *rarities;
     const Vocabulary *vocabulary;
-} Weigher;
+} Weighting;
 
 /* Good until the index changes. */
-Weigher weigher_of(Index *index);
+Weighting weighting_of(Index *index);
 
-static inline float weigher_rarity(const Weigher *weigher, Term term)
+static inline float weighting_rarity(const Weighting *weighting, TermId term)
 {
-    return weigher->rarities[weigher->vocabulary->pages[term]];
+    return weighting->rarities[weighting->vocabulary->pages[term]];
 }
 
-/* Of the `most` strongest words. The vector may hold Term 0 for words that the space lacks. */
-void profile_make(Profile *profile, const Weigher *weigher, Vector vector, size_t most);
+/* Of the `most` strongest words. The vector may hold TermId 0 for words that the space lacks. */
+void profile_make(Profile *profile, const Weighting *weighting, Vector vector, size_t most);
 
 /* A profile, arranged to be compared with many others. */
 typedef struct {
-    Term terms[2048];
+    TermId terms[2048];
     float weights[2048];
-} Probe;
+} ProfileTable;
 
-void probe_make(Probe *probe, const Profile *profile);
-float probe_cosine(const Probe *probe, const Profile *other);
+void profile_table_make(ProfileTable *table, const Profile *profile);
+float profile_table_cosine(const ProfileTable *table, const Profile *other);

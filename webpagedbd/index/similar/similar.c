@@ -9,7 +9,7 @@ enum {
     ALWAYS_EXACT_PAGES = 2000, /* so few are measured anew after any change */
     QUIET_DRIFT = 32,          /* more are once this fraction of them has changed */
     URGENT_DRIFT = 3,          /* and a query waits for that at this one */
-    NOMINEES_EACH = 16,        /* exact values worked out for each page that is wanted, at most */
+    CANDIDATES_EACH = 16,      /* exact values worked out for each page that is wanted, at most */
     POSTINGS_ENOUGH = 1 << 18,
     PREFETCHED = 128, /* postings of a word; the processor takes up longer runs by itself */
 };
@@ -20,63 +20,64 @@ enum {
 typedef union {
     float value;
     uint32_t bits;
-} Score;
+} FloatBits;
 
 /* ---- Gauges ---- */
 
-void gauges_clear(Gauges *gauges)
+void norms_clear(ProfileNorms *norms)
 {
-    g_free(gauges->floors);
-    g_free(gauges->scales);
-    *gauges = (Gauges){ 0 };
+    g_free(norms->floors);
+    g_free(norms->scales);
+    *norms = (ProfileNorms){ 0 };
 }
 
-static void measure(Gauges *gauges, Index *index, uint32_t first, uint32_t end)
+static void measure(ProfileNorms *norms, Index *index, uint32_t first, uint32_t end)
 {
-    Weigher weigher = weigher_of(index);
+    Weighting weighting = weighting_of(index);
     Profile profile;
 
-    if (end > gauges->count) {
-        gauges->floors = g_renew(float, gauges->floors, end);
-        gauges->scales = g_renew(float, gauges->scales, end);
-        gauges->count = end;
+    if (end > norms->count) {
+        norms->floors = g_renew(float, norms->floors, end);
+        norms->scales = g_renew(float, norms->scales, end);
+        norms->count = end;
     }
     for (uint32_t slot = first; slot < end; slot++) {
-        profile_make(&profile, &weigher,
+        profile_make(&profile, &weighting,
                      index->slots[slot].present ? index_record(index, slot).vector : (Vector){ 0 },
                      PROFILE_WORDS);
-        gauges->floors[slot] = profile.floor;
-        gauges->scales[slot] = profile.scale;
+        norms->floors[slot] = profile.floor;
+        norms->scales[slot] = profile.scale;
     }
-    if (first == gauges->renewed)
-        gauges->renewed = end;
-    if (gauges->renewed == gauges->count)
-        gauges->oldest = gauges->turnover;
+    if (first == norms->renewed)
+        norms->renewed = end;
+    if (norms->renewed == norms->count)
+        norms->oldest = norms->turnover;
 }
 
-static void renew_if_drifted(Gauges *gauges, const Index *index, uint64_t since, unsigned fraction)
+static void renew_if_drifted(ProfileNorms *norms, const Index *index, uint64_t since,
+                             unsigned fraction)
 {
     if (index->turnover - since >
         (index->live <= ALWAYS_EXACT_PAGES ? 0 : index->live / fraction)) {
-        gauges->turnover = index->turnover;
-        gauges->renewed = 0;
-        gauges->count = fraction == URGENT_DRIFT ? 0 : gauges->count;
+        norms->turnover = index->turnover;
+        norms->renewed = 0;
+        norms->count = fraction == URGENT_DRIFT ? 0 : norms->count;
     }
 }
 
-bool gauges_improve(Gauges *gauges, Index *index, uint32_t most)
+bool norms_improve(ProfileNorms *norms, Index *index, uint32_t most)
 {
-    renew_if_drifted(gauges, index, gauges->turnover, QUIET_DRIFT);
-    if (gauges->renewed == index->count)
+    renew_if_drifted(norms, index, norms->turnover, QUIET_DRIFT);
+    if (norms->renewed == index->count)
         return false;
-    measure(gauges, index, gauges->renewed, MIN(gauges->renewed + most, index->count));
+    measure(norms, index, norms->renewed, MIN(norms->renewed + most, index->count));
     return true;
 }
 
-static void gauges_ready(Gauges *gauges, Index *index)
+static void norms_ready(ProfileNorms *norms, Index *index)
 {
-    renew_if_drifted(gauges, index, gauges->oldest, URGENT_DRIFT);
-    measure(gauges, index, gauges->count, index->count);
+    renew_if_drifted(norms, index, norms->oldest, URGENT_DRIFT);
+    measure(norms, index, norms->count, index->count);
 }
 
 /* ---- Subjects ---- */
@@ -88,7 +89,7 @@ bool subject_stored(Subject *subject, const Index *index, Id id, GError **error)
     if (!index_find(index, id, &slot, error))
         return false;
 
-    const Facts *facts = &index->facts[slot];
+    const SlotFacts *facts = &index->facts[slot];
 
     *subject = (Subject){ id,
                           index_record(index, slot).vector,
@@ -106,7 +107,7 @@ bool subject_stored(Subject *subject, const Index *index, Id id, GError **error)
 void subject_described(Subject *subject, const Index *index, const Node *node, const char *text)
 {
     g_autofree char *language = language_of(node->content.language, text, strlen(text));
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(WeightedTerm));
     Source source = {
         .url = node->url,
         .title = *node->title ? node->title : node->content.title,
@@ -125,10 +126,10 @@ void subject_described(Subject *subject, const Index *index, const Node *node, c
     g_auto(EntryWords) words = entry_words(&source, packed, size);
 
     for (Word word; entry_words_next(&words, &word);) {
-        Entry entry =
-            entry_of(vocabulary_find(index_vocabulary(index), word.id), level_of(word.weight));
+        WeightedTerm weighted =
+            weighted_term(vocabulary_find(index_vocabulary(index), word.id), level_of(word.weight));
 
-        g_array_append_val(entries, entry);
+        g_array_append_val(terms, weighted);
     }
     *subject = (Subject){
         .has_copy = true,
@@ -136,7 +137,7 @@ void subject_described(Subject *subject, const Index *index, const Node *node, c
         .images = node->content.images,
         .clusters = g_hash_table_new(NULL, NULL),
     };
-    subject->vector.entries = subject->entries = g_array_steal(entries, &subject->vector.count);
+    subject->vector.terms = subject->terms = g_array_steal(terms, &subject->vector.count);
     FOR_EACH(placement, node, placements)
         g_hash_table_add(subject->clusters, GUINT_TO_POINTER(placement->cluster));
 }
@@ -144,7 +145,7 @@ void subject_described(Subject *subject, const Index *index, const Node *node, c
 void subject_clear(Subject *subject)
 {
     g_clear_pointer(&subject->clusters, g_hash_table_unref);
-    g_free(subject->entries);
+    g_free(subject->terms);
 }
 
 /* ---- Estimates ---- */
@@ -156,11 +157,11 @@ typedef struct {
 } Estimate;
 
 /* Chooses the words to look up, those that tell the most for each posting first. */
-static size_t choose_terms(const Weigher *weigher, Estimate *estimate, size_t postings_enough,
-                           Term *terms, float *weights)
+static size_t choose_terms(const Weighting *weighting, Estimate *estimate, size_t postings_enough,
+                           TermId *terms, float *weights)
 {
     const Profile *profile = &estimate->profile;
-    const uint32_t *pages = weigher->vocabulary->pages;
+    const uint32_t *pages = weighting->vocabulary->pages;
     Hit order[PROFILE_WORDS];
     size_t count = 0, postings = 0;
 
@@ -184,49 +185,51 @@ static size_t choose_terms(const Weigher *weigher, Estimate *estimate, size_t po
 /* Side by side, so that a posting touches one cache line. */
 typedef struct {
     float floor, sum;
-} Account;
+} Accumulator;
 
-static void add_postings(Postings postings, const float *strengths, float worth, Account *accounts)
+static void add_postings(Postings postings, const float *strengths, float worth,
+                         Accumulator *accumulators)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < postings.count; i++) {
-        Account *account = &accounts[postings.items[i].place];
-        Score gain = { strengths[postings.items[i].level] };
+        Accumulator *accumulator = &accumulators[postings.items[i].place];
+        FloatBits gain = { strengths[postings.items[i].level] };
 
         /* As a mask, since a branch here cannot be predicted. Positive floats order as their bits.
          */
-        gain.bits &= -(uint32_t)(gain.bits >= (Score){ account->floor }.bits);
-        account->sum += gain.value * worth;
+        gain.bits &= -(uint32_t)(gain.bits >= (FloatBits){ accumulator->floor }.bits);
+        accumulator->sum += gain.value * worth;
     }
 }
 
-static void add_up(Index *index, const Gauges *gauges, size_t postings_enough, Estimate *estimate)
+static void add_up(Index *index, const ProfileNorms *norms, size_t postings_enough,
+                   Estimate *estimate)
 {
-    Weigher weigher = weigher_of(index);
-    Term terms[PROFILE_WORDS];
+    Weighting weighting = weighting_of(index);
+    TermId terms[PROFILE_WORDS];
     float worths[PROFILE_WORDS];
-    size_t count = choose_terms(&weigher, estimate, postings_enough, terms, worths);
+    size_t count = choose_terms(&weighting, estimate, postings_enough, terms, worths);
     g_autofree float *strengths = g_new(float, count *LEVELS + 1);
-    g_autofree Account *accounts = g_new(Account, SEGMENT_SLOTS_MAX);
+    g_autofree Accumulator *accumulators = g_new(Accumulator, SEGMENT_SLOTS_MAX);
     Postings postings[PROFILE_WORDS + 2] = { 0 };
 
     for (size_t i = 0; i < count; i++)
         for (unsigned level = 0; level < LEVELS; level++)
             strengths[i * LEVELS + level] =
-                weigher.emphases[level] * weigher_rarity(&weigher, terms[i]);
+                weighting.emphases[level] * weighting_rarity(&weighting, terms[i]);
     for (guint at = 0; at < index->segments->len; at++) {
         const Segment *segment = index->segments->pdata[at];
 
         segment_find(segment, terms, count, postings);
         for (uint32_t place = 0; place < segment->slots; place++)
-            accounts[place] = (Account){ gauges->floors[segment->first + place] };
+            accumulators[place] = (Accumulator){ norms->floors[segment->first + place] };
         for (size_t i = 0; i < count; i++) {
             for (size_t ahead = 0; ahead < MIN(postings[i + 2].count, PREFETCHED); ahead += 16)
                 __builtin_prefetch(postings[i + 2].items + ahead);
-            add_postings(postings[i], strengths + i * LEVELS, worths[i], accounts);
+            add_postings(postings[i], strengths + i * LEVELS, worths[i], accumulators);
         }
         for (uint32_t place = 0; place < segment->slots; place++)
-            estimate->sums[segment->first + place] = accounts[place].sum;
+            estimate->sums[segment->first + place] = accumulators[place].sum;
     }
 }
 
@@ -237,7 +240,7 @@ static float ratio(unsigned a, unsigned b)
     return (float)((MIN(a, b) + 1.0) / (MAX(a, b) + 1.0));
 }
 
-static float likeness(const Subject *subject, const Facts *facts, Likeness by)
+static float likeness(const Subject *subject, const SlotFacts *facts, Likeness by)
 {
     if (!subject->has_copy || !facts->has_copy)
         return 0;
@@ -245,13 +248,13 @@ static float likeness(const Subject *subject, const Facts *facts, Likeness by)
                          : ratio(subject->images, facts->images);
 }
 
-static float cosine_with(const Index *index, const Weigher *weigher, const Probe *probe,
+static float cosine_with(const Index *index, const Weighting *weighting, const ProfileTable *table,
                          uint32_t slot)
 {
     Profile profile;
 
-    profile_make(&profile, weigher, index_record(index, slot).vector, PROFILE_WORDS);
-    return probe_cosine(probe, &profile);
+    profile_make(&profile, weighting, index_record(index, slot).vector, PROFILE_WORDS);
+    return profile_table_cosine(table, &profile);
 }
 
 typedef struct {
@@ -261,14 +264,14 @@ typedef struct {
     Hit last;      /* of the page before */
     size_t wanted; /* after it */
     Shortlist best;
-} List;
+} SimilarList;
 
-static bool belongs(const List *list, const Hit *hit)
+static bool belongs(const SimilarList *list, const Hit *hit)
 {
     return hit->key > 0 && hit->key >= list->nearness->threshold && hit_precedes(&list->last, hit);
 }
 
-static void offer(List *list, const Hit *hit)
+static void offer(SimilarList *list, const Hit *hit)
 {
     if (hit->id != list->subject->id &&
         index_is_live_in(list->index, hit->slot,
@@ -276,7 +279,7 @@ static void offer(List *list, const Hit *hit)
         shortlist_add(&list->best, *hit);
 }
 
-static void list_by_counts(List *list)
+static void list_by_counts(SimilarList *list)
 {
     const Index *index = list->index;
 
@@ -294,15 +297,15 @@ static void list_by_counts(List *list)
 }
 
 /* Replaces estimates by exact values, best first, until the rest can hardly make the list. */
-static void refine(List *list, const Profile *profile, double leeway)
+static void refine(SimilarList *list, const Profile *profile, double leeway)
 {
     size_t count = list->best.count, done = 0, kept = 0, step = list->wanted + 8;
-    Weigher weigher = weigher_of(list->index);
+    Weighting weighting = weighting_of(list->index);
     Hit *hits = list->best.hits;
-    Probe probe;
+    ProfileTable table;
 
-    probe_make(&probe, profile);
-    for (; done < count && kept < list->wanted * NOMINEES_EACH; step += step / 2) {
+    profile_table_make(&table, profile);
+    for (; done < count && kept < list->wanted * CANDIDATES_EACH; step += step / 2) {
         size_t end = MIN(done + step, count);
 
         hits_rank(hits + done, count - done, step);
@@ -311,7 +314,7 @@ static void refine(List *list, const Profile *profile, double leeway)
 
         for (; done < end; done++) {
             hits[kept] = hits[done];
-            hits[kept].key = cosine_with(list->index, &weigher, &probe, hits[kept].slot);
+            hits[kept].key = cosine_with(list->index, &weighting, &table, hits[kept].slot);
             kept += belongs(list, &hits[kept]);
         }
         hits_rank(hits, kept, list->wanted);
@@ -321,27 +324,27 @@ static void refine(List *list, const Profile *profile, double leeway)
     list->best.count = kept;
 }
 
-static void list_by_content(List *list, Gauges *gauges)
+static void list_by_content(SimilarList *list, ProfileNorms *norms)
 {
     Index *index = list->index;
     /* Whoever sets a threshold or turns pages wants all of them, not just the best quickly. */
     bool thorough = list->last.id || list->nearness->threshold > 0;
     g_autofree float *sums = g_new0(float, index->count + 1);
     Estimate estimate = { .sums = sums };
-    Weigher weigher = weigher_of(index);
+    Weighting weighting = weighting_of(index);
 
-    gauges_ready(gauges, index);
-    profile_make(&estimate.profile, &weigher, list->subject->vector, PROFILE_WORDS);
-    add_up(index, gauges, thorough ? SIZE_MAX : POSTINGS_ENOUGH, &estimate);
-    list->best = shortlist_new(list->last.id ? index->count : list->wanted * NOMINEES_EACH + 64);
+    norms_ready(norms, index);
+    profile_make(&estimate.profile, &weighting, list->subject->vector, PROFILE_WORDS);
+    add_up(index, norms, thorough ? SIZE_MAX : POSTINGS_ENOUGH, &estimate);
+    list->best = shortlist_new(list->last.id ? index->count : list->wanted * CANDIDATES_EACH + 64);
     for (uint32_t slot = index->count; slot-- > 0;) {
-        float key = sums[slot] * gauges->scales[slot];
+        float key = sums[slot] * norms->scales[slot];
 
         if (key >= list->best.least && key > 0)
             offer(list, &(Hit){ key, index->slots[slot].id, slot });
     }
 
-    double drift = (double)(index->turnover - gauges->oldest) / MAX(index->live, 1);
+    double drift = (double)(index->turnover - norms->oldest) / MAX(index->live, 1);
 
     refine(list, &estimate.profile, 1.05 + drift + estimate.unseen);
 }
@@ -353,8 +356,8 @@ static bool check_likeness(Likeness by, GError **error)
 }
 
 /* A Mark is the last page's similarity, as the bits of a float, and its id. */
-bool similar_pages(Index *index, Gauges *gauges, const Subject *subject, const Nearness *nearness,
-                   Ranked *ranked, GError **error)
+bool similar_pages(Index *index, ProfileNorms *norms, const Subject *subject,
+                   const Nearness *nearness, Ranked *ranked, GError **error)
 {
     Window window;
 
@@ -363,12 +366,12 @@ bool similar_pages(Index *index, Gauges *gauges, const Subject *subject, const N
     if (!(nearness->threshold >= 0 && nearness->threshold <= 1))
         return fail(error, STATUS_INVALID, _("the threshold must be from 0 to 1"));
 
-    Mark from = window.from;
-    Hit last = { from.second ? (Score){ .bits = from.first }.value : 2, from.second };
-    List list = { index, subject, nearness, last, window.limit + 1 };
+    ListPosition from = window.from;
+    Hit last = { from.second ? (FloatBits){ .bits = from.first }.value : 2, from.second };
+    SimilarList list = { index, subject, nearness, last, window.limit + 1 };
 
     if (nearness->by == BY_CONTENT)
-        list_by_content(&list, gauges);
+        list_by_content(&list, norms);
     else
         list_by_counts(&list);
 
@@ -377,7 +380,7 @@ bool similar_pages(Index *index, Gauges *gauges, const Subject *subject, const N
     hits_rank(hits, list.best.count, list.wanted);
     for (size_t i = 0; i < MIN(list.best.count, window.limit); i++)
         ranked_add(ranked, hits[i].id, hits[i].key,
-                   (Mark){ (Score){ hits[i].key }.bits, hits[i].id });
+                   (ListPosition){ (FloatBits){ hits[i].key }.bits, hits[i].id });
     ranked->more = list.best.count > window.limit;
     return true;
 }
@@ -392,13 +395,13 @@ bool similarity_of(Index *index, const PairArgs *pair, float *similarity, GError
         return false;
 
     uint32_t slot = index_slot(index, pair->second);
-    Weigher weigher = weigher_of(index);
+    Weighting weighting = weighting_of(index);
     Profile profile;
-    Probe probe;
+    ProfileTable table;
 
-    profile_make(&profile, &weigher, first.vector, PROFILE_WORDS);
-    probe_make(&probe, &profile);
-    *similarity = pair->by == BY_CONTENT ? cosine_with(index, &weigher, &probe, slot)
+    profile_make(&profile, &weighting, first.vector, PROFILE_WORDS);
+    profile_table_make(&table, &profile);
+    *similarity = pair->by == BY_CONTENT ? cosine_with(index, &weighting, &table, slot)
                                          : likeness(&first, &index->facts[slot], pair->by);
     return true;
 }

@@ -14,12 +14,12 @@ typedef struct {
     uint32_t renewed;  /* the slots before it have been measured since `turnover` */
     uint64_t turnover; /* the index's, when that began */
     uint64_t oldest;   /* and when the round before began, while some slots still date from it */
-} Gauges;
+} ProfileNorms;
 
-void gauges_clear(Gauges *gauges);
+void norms_clear(ProfileNorms *norms);
 
 /* Measures up to `most` slots that are new or have drifted; false if there are none. */
-bool gauges_improve(Gauges *gauges, Index *index, uint32_t most);
+bool norms_improve(ProfileNorms *norms, Index *index, uint32_t most);
 
 /* A page that others are compared with. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     bool has_copy;
     unsigned size, images;
     GHashTable *clusters;
-    Entry *entries; /* the vector's, if they are its own */
+    WeightedTerm *terms; /* the vector's, if they are its own */
 } Subject;
 
 bool subject_stored(Subject *subject, const Index *index, Id id, GError **error);
@@ -37,7 +37,7 @@ void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
 /* The index is inverted. */
-bool similar_pages(Index *index, Gauges *gauges, const Subject *subject, const Nearness *nearness,
-                   Ranked *ranked, GError **error);
+bool similar_pages(Index *index, ProfileNorms *norms, const Subject *subject,
+                   const Nearness *nearness, Ranked *ranked, GError **error);
 
 bool similarity_of(Index *index, const PairArgs *pair, float *similarity, GError **error);

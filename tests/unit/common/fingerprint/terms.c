@@ -36,7 +36,7 @@ TEST(the_heaviest_are_kept_in_order)
     }
 }
 
-TEST(postings_agree_with_plain_dot_products)
+TEST(term_matrix_agree_with_plain_dot_products)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed(2);
 
@@ -48,9 +48,9 @@ TEST(postings_agree_with_plain_dot_products)
         for (int v = 0; v < VECTORS; v++)
             vectors[v] = random_terms(dice);
 
-        g_autoptr(Postings) postings = postings_new(vectors, VECTORS, IDS);
+        g_autoptr(TermMatrix) matrix = term_matrix_new(vectors, VECTORS, IDS);
 
-        postings_multiply(postings, query, products);
+        term_matrix_multiply(matrix, query, products);
         terms_add_to(query, 1, dense);
         for (int v = 0; v < VECTORS; v++) {
             assert_true(products[v] == terms_dot(vectors[v], dense));
@@ -63,7 +63,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_heaviest_are_kept_in_order),
-        cmocka_unit_test(postings_agree_with_plain_dot_products),
+        cmocka_unit_test(term_matrix_agree_with_plain_dot_products),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 #include "webpagedbd/index/core/index.h"
 
 #include "tests/support/test.h"
-#include "webpagedbd/index/map/atlas.h"
+#include "webpagedbd/index/map/page-map.h"
 #include "webpagedbd/index/search/match.h"
 #include "webpagedbd/index/similar/profile.h"
 #include "webpagedbd/index/similar/similar.h"
@@ -24,7 +24,7 @@ static uint64_t word_ids[WORDS];
 static unsigned page_count, rewordings;
 static char *folder, *path;
 static Index *tested;
-static Gauges gauges;
+static ProfileNorms norms;
 static GRand *dice;
 
 static unsigned roll(unsigned sides)
@@ -81,7 +81,7 @@ static void write_page(Id id, unsigned length)
 static void reopen(void)
 {
     g_clear_pointer(&tested, index_free);
-    gauges_clear(&gauges);
+    norms_clear(&norms);
     assert_ok(tested = index_open(path, &error));
     for (Id id = 1; id <= page_count; id++)
         tell(id);
@@ -115,7 +115,7 @@ static int setup(G_GNUC_UNUSED void **state)
 static int teardown(G_GNUC_UNUSED void **state)
 {
     g_clear_pointer(&tested, index_free);
-    gauges_clear(&gauges);
+    norms_clear(&norms);
     g_rand_free(dice);
     assert_int_equal(unlink(path), 0);
     assert_int_equal(rmdir(folder), 0);
@@ -235,7 +235,7 @@ static void check_similar(Id id)
     }
     hits_rank(expected, count, TOP);
     assert_ok(subject_stored(&subject, tested, id, &error));
-    assert_ok(similar_pages(tested, &gauges, &subject, &(Nearness){ .paging.limit = TOP }, &ranked,
+    assert_ok(similar_pages(tested, &norms, &subject, &(Nearness){ .paging.limit = TOP }, &ranked,
                             &error));
     assert_int_equal(ranked.count, MIN(count, TOP));
     for (size_t i = 0; i < ranked.count; i++) {
@@ -308,7 +308,7 @@ TEST(answers_match_brute_force_through_changes_and_restarts)
 TEST(a_large_space_is_right_while_its_gauges_drift)
 {
     fill(2300, 200);
-    while (gauges_improve(&gauges, tested, 500)) {
+    while (norms_improve(&norms, tested, 500)) {
     }
     assert_true(((Segment *)tested->segments->pdata[0])->mapped);
     fill(PAGES_MAX, 200);
@@ -390,17 +390,17 @@ static Id nearest_on_map(const MapReply *map, const MapPoint *point)
 TEST(the_map_keeps_topics_together_beyond_its_landmarks)
 {
     g_auto(MapReply) map = { 0 };
-    Atlas atlas = { 0 };
+    PageMap layout = { 0 };
     unsigned alike = 0;
 
     while (page_count < 1400)
         write_page(++page_count, 150);
-    assert_ok(atlas_show(&atlas, tested, &(MapArgs){ .limit = MAP_MAX }, &map, &error));
+    assert_ok(page_map_show(&layout, tested, &(MapArgs){ .limit = MAP_MAX }, &map, &error));
     assert_int_equal(LEN(&map, points), page_count);
     FOR_EACH(point, &map, points)
         alike += nearest_on_map(&map, point) % TOPICS == point->id % TOPICS;
     assert_true(alike > page_count * 0.95);
-    atlas_clear(&atlas);
+    page_map_clear(&layout);
 }
 
 #define INDEX_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)

@@ -1,7 +1,7 @@
 #include "webpagedbd/index/search/query.h"
 
 #include "tests/support/test.h"
-#include "webpagedbd/index/search/passage.h"
+#include "webpagedbd/index/search/snippet.h"
 
 /* A clause of words shows as their number, and any other as its name or value. */
 static void assert_parsed(const char *text, const char *expected)
@@ -77,7 +77,7 @@ static char *snippet_of(const char *typed, const char *text)
 {
     g_autoptr(Query) query = query_parse(typed, NULL);
 
-    return passage_snippet(query, &(Node){ .note = "A note on ovens" }, text);
+    return snippet_make(query, &(Node){ .note = "A note on ovens" }, text);
 }
 
 static void assert_snippet(const char *typed, const char *text, const char *expected)

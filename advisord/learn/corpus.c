@@ -1,0 +1,211 @@
+#include "advisord/learn/corpus.h"
+
+#include <math.h>
+
+/* Pages that are imagined beside the real ones, so that a word which all of a few bookmarks
+ * share, and which is their very subject, does not count as common. */
+static const float UNSEEN_PAGES = 4;
+
+/* A word of one page alone says little about its likeness to any other. */
+static const float LONE_WORD_FACTOR = 0.3F;
+
+/* Below the usual 1: a subject shows more in its everyday words than in rare names. */
+static const float RARITY_POWER = 0.6F;
+
+/* Of a home page or a bare title, beside an article; and of a find that was only opened. */
+static const float THIN_PAGE_WEIGHT = 0.5F;
+static const float VISIT_WEIGHT = 0.5F;
+static const float HITTAGE_PER_VISIT = 10;
+
+static float weight_of(const CorpusRow *row)
+{
+    bool article = row->features && row->features->facts.kind == PAGE_ARTICLE;
+    float weight = article ? 1 : THIN_PAGE_WEIGHT;
+
+    if (row->opinion != OPINION_LIKED)
+        return weight;
+    weight *= 1 + log1pf((float)MAX(row->saved->hittage, 0) / HITTAGE_PER_VISIT) / 2;
+    return row->saved->kind == NODE_FIND ? weight * VISIT_WEIGHT : weight;
+}
+
+/* The page's words and the user's, each at its greater strength. `scratch` stays zeroed. */
+static Terms strengths_of(const CorpusRow *row, float *scratch)
+{
+    Terms parts[] = { row->features ? row->features->terms : (Terms){ 0 },
+                      row->saved ? row->saved->words : (Terms){ 0 } };
+    Terms merged = { g_new(Term, parts[0].count + parts[1].count), 0 };
+
+    if (parts[1].count == 0) {
+        terms_clear(&merged);
+        return terms_copy(parts[0]);
+    }
+    for (size_t p = 0; p < G_N_ELEMENTS(parts); p++) {
+        for (uint32_t i = 0; i < parts[p].count; i++) {
+            Term term = parts[p].items[i];
+
+            if (scratch[term.id] == 0)
+                merged.items[merged.count++] = term;
+            scratch[term.id] = MAX(scratch[term.id], term.weight);
+        }
+    }
+    for (uint32_t i = 0; i < merged.count; i++)
+        merged.items[i].weight = scratch[merged.items[i].id];
+    terms_erase_from(merged, scratch);
+    return merged;
+}
+
+static void gather_rows(Corpus *corpus)
+{
+    const SpaceState *state = corpus->state;
+
+    corpus->rows = g_new0(CorpusRow, state->selected->len + state->items->len);
+    for (guint i = 0; i < state->selected->len; i++) {
+        const SelectedPage *page = &g_array_index(state->selected, SelectedPage, i);
+        CorpusRow row = { page->saved, page->attempt,
+                          g_hash_table_lookup(state->pages, &page->snapshot),
+                          page->saved ? page->saved->opinion : OPINION_NONE };
+        const HostStats *host = row.features ? row.features->host : NULL;
+
+        if ((!row.features && row.opinion == OPINION_NONE) || (host && host->rule == SITE_EXCLUDED))
+            continue;
+        row.weight = weight_of(&row);
+        corpus->rows[corpus->row_count++] = row;
+    }
+    for (guint i = 0; i < state->items->len; i++) {
+        PageFeatures *item = state->items->pdata[i];
+        const Candidate *candidate = item->edge_count ? item->edges->candidate : NULL;
+
+        if (candidate && (!item->host || item->host->rule == SITE_ALLOWED))
+            corpus->rows[corpus->row_count++] = (CorpusRow){ .features = item };
+    }
+}
+
+/* A running majority vote on the language that a word belongs to. */
+typedef struct {
+    uint16_t language, margin;
+} LanguageVote;
+
+static void count_row(Corpus *corpus, const CorpusRow *row, LanguageVote *votes)
+{
+    uint16_t language = row->features ? row->features->language : 0;
+
+    for (uint32_t i = 0; i < row->vector.count; i++) {
+        uint32_t word = row->vector.items[i].id;
+        LanguageVote *vote = &votes[word];
+
+        corpus->pages[word]++;
+        if (vote->margin == 0)
+            vote->language = language;
+        if (vote->language != language)
+            vote->margin--;
+        else if (vote->margin < UINT16_MAX)
+            vote->margin++;
+    }
+    for (unsigned i = 0; row->features && i < row->features->title_count; i++)
+        corpus->titles[row->features->title[i]]++;
+}
+
+static float rarity(float pages, float among)
+{
+    float share = MAX(pages, 1) / (MAX(among, pages) + UNSEEN_PAGES);
+
+    return powf(-logf(share), RARITY_POWER) * sqrtf(1 - share) * (pages < 2 ? LONE_WORD_FACTOR : 1);
+}
+
+/* A word is rare or common among the pages of its own language. Else the few Spanish pages of an
+ * English collection would all seem to share one striking subject. */
+static void weigh_words(Corpus *corpus)
+{
+    g_autofree LanguageVote *votes = g_new0(LanguageVote, corpus->word_count);
+    g_autofree uint32_t *pages_by_language = g_new0(uint32_t, UINT16_MAX + 1);
+    uint32_t all = 0;
+
+    for (const CorpusRow *row = corpus->rows; row < corpus->rows + corpus->row_count; row++) {
+        if (row->weight == 0 || row->vector.count == 0)
+            continue;
+        count_row(corpus, row, votes);
+        pages_by_language[row->features ? row->features->language : 0]++;
+        all++;
+    }
+    corpus->unknown_rarity = rarity(1, all);
+    for (uint32_t word = 0; word < corpus->word_count; word++) {
+        uint16_t language = votes[word].language;
+        uint32_t among = language ? pages_by_language[language] + pages_by_language[0] : all;
+
+        corpus->rarities[word] =
+            corpus->pages[word] < 2 ? corpus->unknown_rarity : rarity(corpus->pages[word], among);
+    }
+}
+
+static uint32_t edge_limit_of(const Corpus *corpus)
+{
+    enum { EDGES_PER_ROUND = 200000, RANGE_MIN = 32 };
+    size_t edges = 0;
+
+    for (uint32_t r = 0; r < corpus->row_count; r++)
+        edges += corpus->rows[r].features ? corpus->rows[r].features->edge_count : 0;
+    return edges <= EDGES_PER_ROUND ? UINT32_MAX
+                                    : MAX(EDGES_PER_ROUND / MAX(corpus->row_count, 1), RANGE_MIN);
+}
+
+EdgeRange corpus_edges(const Corpus *corpus, const PageFeatures *features)
+{
+    if (!features || !features->edge_count)
+        return (EdgeRange){ 0 };
+
+    /* Pages are out of step, or one round would see nothing but their menus. */
+    uint64_t parts = (features->edge_count - 1) / corpus->edge_limit + 1;
+    uint64_t part = (corpus->state->round + features->snapshot) % parts;
+    uint64_t first = features->edge_count * part / parts,
+             end = features->edge_count * (part + 1) / parts;
+
+    return (EdgeRange){ features->edges + first, (uint32_t)(end - first) };
+}
+
+void corpus_init(Corpus *corpus, SpaceState *state)
+{
+    uint32_t words = wordlist_size(state->words);
+    g_autofree float *scratch = g_new0(float, words);
+
+    *corpus = (Corpus){ .state = state,
+                        .word_count = words,
+                        .pages = g_new0(uint32_t, words),
+                        .titles = g_new0(uint32_t, words),
+                        .rarities = g_new(float, words) };
+    gather_rows(corpus);
+    corpus->edge_limit = edge_limit_of(corpus);
+    for (uint32_t r = 0; r < corpus->row_count; r++)
+        corpus->rows[r].vector = strengths_of(&corpus->rows[r], scratch);
+    weigh_words(corpus);
+    for (uint32_t r = 0; r < corpus->row_count; r++) {
+        Terms vector = corpus->rows[r].vector;
+
+        for (uint32_t i = 0; i < vector.count; i++)
+            vector.items[i].weight *= corpus->rarities[vector.items[i].id];
+        terms_normalise(vector);
+    }
+}
+
+void corpus_clear(Corpus *corpus)
+{
+    for (uint32_t r = 0; r < corpus->row_count; r++)
+        terms_clear(&corpus->rows[r].vector);
+    g_free(corpus->rows);
+    g_free(corpus->pages);
+    g_free(corpus->titles);
+    g_free(corpus->rarities);
+}
+
+GArray *corpus_features(const Corpus *corpus, const CorpusRow *row)
+{
+    Terms terms = row->features->terms;
+    GArray *words = g_array_sized_new(FALSE, FALSE, sizeof(Feature), terms.count);
+
+    for (uint32_t i = 0; i < terms.count; i++) {
+        Feature feature = wordlist_feature(corpus->state->words, terms.items[i].id);
+
+        feature.strength = terms.items[i].weight;
+        g_array_append_val(words, feature);
+    }
+    return words;
+}

@@ -1,0 +1,76 @@
+/* One round's pages as vectors of unit length, with each word weighted by its rarity. */
+#pragma once
+
+#include "advisord/state/space-state.h"
+
+/* How many interests a page is scored for, of those that it is most like. */
+enum { MATCHES_MAX = 6 };
+
+typedef struct {
+    uint32_t interest;
+    float score;
+} InterestScore;
+
+typedef struct {
+    const SavedPage *saved;      /* NULL unless the space holds it */
+    const FetchAttempt *attempt; /* NULL unless it was fetched */
+    PageFeatures *features;      /* NULL where only the saved words are known */
+    Opinion opinion;
+    float weight; /* as a lesson; 0 for what is only scored, as a feed's item is */
+    Terms vector;
+    InterestScore matches[MATCHES_MAX]; /* best first, once trained */
+    unsigned match_count;
+    bool paused; /* the best of them is */
+} CorpusRow;
+
+typedef struct {
+    SpaceState *state;
+    CorpusRow *rows;
+    uint32_t row_count;
+    uint32_t word_count; /* the length of these three */
+    uint32_t *pages;     /* that hold each word */
+    uint32_t *titles;    /* likewise */
+    float *rarities;
+    float unknown_rarity;
+    uint32_t edge_limit; /* of one page in one round */
+} Corpus;
+
+/* Of the selected sources. It borrows from the knowledge, which must be told nothing meanwhile. */
+void corpus_init(Corpus *corpus, SpaceState *state);
+void corpus_clear(Corpus *corpus);
+
+typedef struct {
+    const Edge *edges;
+    uint32_t count;
+} EdgeRange;
+
+/* The page's links that this round looks at. Of a large frontier each round sees another part, so
+ * that its time does not grow. The sheet may be NULL. */
+EdgeRange corpus_edges(const Corpus *corpus, const PageFeatures *features);
+
+/* The row's array of Feature, as the filter would see the page. */
+GArray *corpus_features(const Corpus *corpus, const CorpusRow *row);
+
+static inline bool saved_was_found(const SavedPage *saved)
+{
+    return saved->kept || saved->kind == NODE_FIND;
+}
+
+/* A page in no folder counts as placed in cluster 0. */
+static inline uint32_t saved_folder_count(const SavedPage *saved)
+{
+    return MAX(saved->placement_count, 1);
+}
+
+static inline Id saved_folder(const SavedPage *saved, uint32_t i)
+{
+    return saved->placement_count ? saved->placements[i].cluster : 0;
+}
+
+static inline bool row_is_in(const CorpusRow *row, Id cluster)
+{
+    for (uint32_t i = 0; row->saved && i < saved_folder_count(row->saved); i++)
+        if (saved_folder(row->saved, i) == cluster)
+            return true;
+    return false;
+}

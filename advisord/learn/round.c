@@ -1,0 +1,99 @@
+#include "advisord/learn/round.h"
+
+#include "advisord/learn/training.h"
+
+static const unsigned ROUND_MIN = 8;
+static const unsigned PAGES_PER_LINK = 25;
+
+static int least_promising_first(const void *a, const void *b)
+{
+    const CorpusRow *x = *(const CorpusRow *const *)a, *y = *(const CorpusRow *const *)b;
+    float first = x->opinion == OPINION_LIKED ? 1 + x->weight : x->matches[0].score;
+    float second = y->opinion == OPINION_LIKED ? 1 + y->weight : y->matches[0].score;
+
+    return (first > second) - (first < second);
+}
+
+/* A full frontier makes room for the next round's pages by forgetting the worst pages' links. */
+static void make_room(const Corpus *corpus)
+{
+    const SpaceState *state = corpus->state;
+    size_t goal = state->link_limit - state->link_limit / 10;
+
+    if (candidates_count(state->candidates) < state->link_limit)
+        return;
+
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+
+    for (uint32_t r = 0; r < corpus->row_count; r++)
+        if (corpus->rows[r].features && corpus->rows[r].features->edge_count)
+            g_ptr_array_add(rows, &corpus->rows[r]);
+    g_ptr_array_sort(rows, least_promising_first);
+    for (guint i = 0; i + 1 < rows->len && candidates_count(state->candidates) > goal; i++)
+        page_features_drop_edges(((CorpusRow *)rows->pdata[i])->features, state->candidates);
+}
+
+Round *round_train(SpaceState *state, const GArray *lineage)
+{
+    Round *round = g_new0(Round, 1);
+
+    corpus_init(&round->corpus, state);
+    round->interests = interests_of(&round->corpus);
+    interests_inherit(round->interests, &round->corpus, lineage);
+    interests_train(round->interests, &round->corpus);
+    interests_publish(round->interests, &round->corpus, &round->set);
+    make_room(&round->corpus);
+    return round;
+}
+
+void round_free(Round *round)
+{
+    if (!round)
+        return;
+    FingerprintSet_clear(&round->set);
+    g_array_unref(round->interests);
+    corpus_clear(&round->corpus);
+    g_free(round);
+}
+
+GArray *round_adopt(Round *round, const FingerprintSet *published)
+{
+    for (guint t = 0; t < MIN(round->interests->len, LEN(published, fingerprints)); t++) {
+        unsigned id = VAL(published, fingerprints)[t].interest.fingerprint;
+
+        g_array_index(round->interests, InterestModel, t).fingerprint = id;
+        VAL(&round->set, fingerprints)[t].interest.fingerprint = id;
+    }
+    return lineage_of(&round->set);
+}
+
+unsigned round_size(const SpaceState *state, unsigned interests)
+{
+    unsigned size = MAX(interests / 2, state->selected->len / PAGES_PER_LINK);
+
+    return CLAMP(size, ROUND_MIN, BATCH_MAX / 2);
+}
+
+const char *round_obstacle(const Round *round)
+{
+    bool learnt = false;
+
+    for (guint t = 0; t < round->interests->len; t++) {
+        const InterestModel *interest = &g_array_index(round->interests, InterestModel, t);
+
+        if (interest->members->len && !interest->paused)
+            return NULL;
+        learnt |= interest->members->len > 0;
+    }
+    if (learnt)
+        return _("Discovery is paused for every folder.");
+    if (round->interests->len)
+        return _("There is nothing to learn: the bookmarks have no text, titles or tags.");
+    return advice_on_starting();
+}
+
+const char *advice_on_starting(void)
+{
+    return _("There are no bookmarks to learn from. Start with `fossick import FILE` or "
+             "`fossick add URL`.");
+}

@@ -1,0 +1,31 @@
+/* One round of learning: the knowledge as it stands, trained. */
+#pragma once
+
+#include "advisord/frontier/budget.h"
+#include "advisord/learn/publish.h"
+#include "advisord/learn/review.h"
+
+typedef struct {
+    Corpus corpus;
+    GArray *interests;
+    FingerprintSet set;
+} Round;
+
+/* After space_state_select and the pages that it asked for. It borrows from the knowledge, which
+ * must be told nothing until the round is freed. */
+Round *round_train(SpaceState *state, const GArray *lineage);
+void round_free(Round *round);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Round, round_free)
+
+/* Takes the ids that the store gave to the round's set, and gives the next round's lineage. */
+GArray *round_adopt(Round *round, const FingerprintSet *published);
+
+/* How many links to release between two rounds: few at first, so that each teaches the next, and
+ * more as the pages grow, so that training stays a constant share of the work. */
+unsigned round_size(const SpaceState *state, unsigned interests);
+
+/* Why discovery can go nowhere, as a translated sentence; NULL if it can. */
+const char *round_obstacle(const Round *round);
+
+/* That sentence, for a space without bookmarks. */
+const char *advice_on_starting(void);

@@ -1,0 +1,77 @@
+/* The frontier: each URL that a space's pages link to, once, with its host and site. */
+#pragma once
+
+#include "advisord/state/url-features.h"
+#include "advisord/state/wordlist.h"
+#include "proto/document-owned.h"
+
+/* What has come of the fetches in some part of the web. Each round counts afresh. */
+typedef struct {
+    float fetched;
+    float useful; /* articles, and pages that led to new ones */
+    float found;
+    unsigned underway;
+} Yield;
+
+typedef struct {
+    Yield yield;
+} SiteStats;
+
+typedef struct {
+    char *name;
+    SiteStats *site;
+    SiteRuleKind rule;
+    bool bookmarked;
+    Yield direct, navigational; /* the latter from doubtful leads */
+} HostStats;
+
+typedef struct {
+    uint64_t id;
+    HostStats *host;
+    Yield yield;
+} SectionStats;
+
+enum { URL_WORDS = 5 };
+#define NO_ROW UINT32_MAX
+
+typedef struct {
+    Key key;
+    SectionStats *section;
+    uint32_t parents; /* pages that link to it; it goes with the last one */
+    uint32_t tried;   /* the latest round that knew it to be fetched, saved or released */
+    uint32_t row;     /* of its page in that round's corpus, or NO_ROW */
+    uint32_t slot;    /* for whoever ranks; 0 between uses */
+    uint32_t words[URL_WORDS];
+    uint8_t word_count;
+    uint8_t url_kind;
+    bool sitemap;
+    bool in_text; /* of some page, and not only in menus */
+    char url[];
+} Candidate;
+
+typedef struct Candidates Candidates;
+
+Candidates *candidates_new(Wordlist *words);
+void candidates_free(Candidates *candidates);
+size_t candidates_count(const Candidates *candidates);
+
+/* Counts one more parent of the link's target. NULL where it is not worth following, or is new
+ * and there is no `room`. */
+Candidate *candidates_hold(Candidates *candidates, const Link *link, Stemming stemming, bool room);
+void candidates_drop(Candidates *candidates, Candidate *candidate);
+Candidate *candidates_find(const Candidates *candidates, const Key *key);
+
+/* NULL unless the URL is for the web. */
+HostStats *candidates_host(Candidates *candidates, const char *url);
+
+void candidates_set_rules(Candidates *candidates, const SiteRuleList *rules);
+
+/* Adds to the yields of the lead's section, host and site. */
+void candidate_add_yield(const Candidate *candidate, Yield yield);
+
+/* Whether leads like it have had their chance. Menus and listings get only a few fetches, and more
+ * for each that turns out useful. */
+bool candidate_is_exhausted(const Candidate *candidate);
+
+/* Zeroes what each round counts: the yields, and what is underway or bookmarked. */
+void candidates_reset_counts(Candidates *candidates);

@@ -1,0 +1,101 @@
+/* An advisor's picture of one space. It is told what the store holds, and can be told again. */
+#pragma once
+
+#include "advisord/state/page-features.h"
+#include "advisord/state/traps.h"
+
+typedef enum {
+    OPINION_NONE, /* a find that waits */
+    OPINION_LIKED,
+    OPINION_DISMISSED,
+    OPINION_REMOVED, /* which says nothing of its subject */
+    OPINION_EXCLUDED
+} Opinion;
+
+typedef struct {
+    Id id;
+    Key key;
+    NodeKind kind;
+    Opinion opinion;
+    bool kept;
+    float score;
+    int hittage;
+    Instant used; /* last saved or visited */
+    uint64_t snapshot;
+    HostStats *host;
+    Terms words; /* of what the user saved: title, note, tags and URL */
+    Placement *placements;
+    uint32_t placement_count;
+    uint64_t digest;
+} SavedPage;
+
+typedef struct {
+    Key key;
+    Purpose purpose;
+    Stage stage;
+    Id cluster;
+    unsigned fingerprint;
+    uint64_t snapshot;
+} FetchAttempt;
+
+typedef struct FolderState {
+    Id id;
+    const struct FolderState *parent;
+    bool paused; /* itself, or one above it */
+} FolderState;
+
+/* A link that this advisor has released in the current discovery. */
+typedef struct {
+    Key key;
+    unsigned fingerprint;
+    int64_t at;
+    bool returned;
+} ReleasedLink;
+
+/* A page to learn from. One of the two may be NULL. */
+typedef struct {
+    const SavedPage *saved;
+    const FetchAttempt *attempt;
+    uint64_t snapshot;
+} SelectedPage;
+
+typedef struct {
+    size_t link_limit;
+    Wordlist *words;
+    Candidates *candidates;
+    Traps *traps;
+    GPtrArray *saved, *attempts; /* in the order first seen */
+    GHashTable *saved_by_id, *attempts_by_key, *folders, *released;
+    GHashTable *pages; /* by snapshot */
+    GPtrArray *items;  /* sheets */
+    GArray *selected;
+    uint64_t folders_digest, rules_digest;
+    uint32_t selection, round; /* count up, for stamps that need no clearing */
+} SpaceState;
+
+SpaceState *space_state_new(size_t link_limit);
+void space_state_free(SpaceState *state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpaceState, space_state_free)
+
+void space_state_see_node(SpaceState *state, const Node *node);
+void space_state_see_step(SpaceState *state, const Step *step);
+void space_state_see_folders(SpaceState *state, const ClusterTree *tree);
+void space_state_see_rules(SpaceState *state, const SiteRuleList *rules);
+void space_state_see_item(SpaceState *state, const WaitingItem *item);
+
+/* Changes whenever there is something new to learn, but not with Fossick's own verdicts. */
+uint64_t space_state_digest(const SpaceState *state);
+
+/* Chooses the sources of the next round, and forgets other pages. Gives the snapshots, as
+ * uint64_t, that space_state_see_page should be shown before it. */
+GArray *space_state_select(SpaceState *state);
+void space_state_see_page(SpaceState *state, uint64_t snapshot, const Page *page);
+
+/* How many released links are not back, of those that left at or after `since`. */
+unsigned space_state_underway(const SpaceState *state, int64_t since);
+/* The store has nothing underway: what is not back was dropped. */
+void space_state_drop_underway(SpaceState *state);
+
+/* Whether one is the other, or lies below it. Cluster 0 is related to itself alone. */
+bool folders_are_related(const SpaceState *state, Id a, Id b);
+bool folder_is_paused(const SpaceState *state, Id id);

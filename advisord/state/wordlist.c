@@ -1,0 +1,102 @@
+#include "advisord/state/wordlist.h"
+
+typedef struct {
+    uint32_t id;
+    const char *form;
+} Spelling;
+
+struct Wordlist {
+    GHashTable *numbers; /* a feature's id -> its number, plus 1 */
+    GArray *spellings;
+    GStringChunk *forms;
+};
+
+Wordlist *wordlist_new(void)
+{
+    Wordlist *list = g_new(Wordlist, 1);
+
+    *list = (Wordlist){ g_hash_table_new(feature_hash, NULL),
+                        g_array_new(FALSE, FALSE, sizeof(Spelling)), g_string_chunk_new(1 << 16) };
+    return list;
+}
+
+void wordlist_free(Wordlist *list)
+{
+    g_hash_table_unref(list->numbers);
+    g_array_unref(list->spellings);
+    g_string_chunk_free(list->forms);
+    g_free(list);
+}
+
+uint32_t wordlist_size(const Wordlist *list)
+{
+    return list->spellings->len;
+}
+
+uint32_t wordlist_number(Wordlist *list, const Feature *feature)
+{
+    gpointer id = GUINT_TO_POINTER(feature->id);
+    uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(list->numbers, id));
+
+    if (known)
+        return known - 1;
+
+    Spelling spelling = {
+        feature->id,
+        g_string_chunk_insert_len(list->forms, feature->form, (gssize)feature->form_length),
+    };
+
+    g_array_append_val(list->spellings, spelling);
+    g_hash_table_insert(list->numbers, id, GUINT_TO_POINTER(list->spellings->len));
+    return list->spellings->len - 1;
+}
+
+Feature wordlist_feature(const Wordlist *list, uint32_t number)
+{
+    const Spelling *spelling = &g_array_index(list->spellings, Spelling, number);
+
+    return (Feature){ spelling->id, 0, spelling->form, strlen(spelling->form) };
+}
+
+Terms wordlist_terms(Wordlist *list, const char *words, size_t size, const char *language)
+{
+    g_autoptr(GArray) features = features_of(words, size, language);
+    Terms terms = { g_new(Term, features->len), features->len };
+
+    for (uint32_t i = 0; i < terms.count; i++) {
+        const Feature *feature = &g_array_index(features, Feature, i);
+
+        terms.items[i] = (Term){ wordlist_number(list, feature), feature->strength };
+    }
+    return terms;
+}
+
+bool wordlist_token(Wordlist *list, const char *text, const Token *token, Stemming stemming,
+                    uint32_t *number)
+{
+    Feature feature = { feature_id(token->id), 0, text + token->start, token->end - token->start };
+
+    if (!feature_tells(feature.id, feature.form, feature.form_length, stemming))
+        return false;
+    *number = wordlist_number(list, &feature);
+    return true;
+}
+
+unsigned wordlist_read(Wordlist *list, const char *text, size_t length, Stemming stemming,
+                       uint32_t *numbers, unsigned limit)
+{
+    Tokenizer tokenizer = { text, length, 0, stemming };
+    unsigned count = 0;
+    Token token;
+
+    while (count < limit && tokenizer_next(&tokenizer, &token)) {
+        unsigned earlier = 0;
+
+        if (!wordlist_token(list, text, &token, stemming, &numbers[count]))
+            continue;
+        while (numbers[earlier] != numbers[count])
+            earlier++;
+        count += earlier == count;
+    }
+    return count;
+}

@@ -1,0 +1,12 @@
+/* Finding a query's words in a page's own texts: to verify phrases, and to make snippets. */
+#pragma once
+
+#include "proto/document-owned.h"
+#include "webpagedbd/index/search/query.h"
+#include "webpagedbd/store/corpus.h"
+
+/* Sets found[i] if clause i is a phrase that the page holds. `text` is its main text. */
+void phrases_find(const Query *query, const Source *source, const char *text, bool *found);
+
+/* One line around the best match, marked as Node.snippet is. */
+char *snippet_make(const Query *query, const Node *node, const char *text);

@@ -1,0 +1,33 @@
+/* An index, how far it has followed its space, and the work that can wait for a quiet moment. */
+#pragma once
+
+#include "webpagedbd/index/map/page-map.h"
+#include "webpagedbd/index/similar/similar.h"
+
+typedef struct {
+    Id space;
+    char *path;
+    GMutex lock; /* for all below */
+    Index *index;
+    ProfileNorms norms;
+    PageMap map;
+    SpaceStamp stamp; /* it has all changes up to this one */
+    int64_t change;   /* of the last entry taken from the feed */
+    Id id;
+    int64_t changed, used; /* on clock_now */
+    bool resting;
+} SpaceIndex;
+
+/* Takes a batch from the feed. It has caught up once its stamp is `stamp`, which was read while
+ * it was held. */
+bool space_index_follow(SpaceIndex *held, Db *db, const SpaceStamp *stamp, GError **error);
+bool space_index_is_at(const SpaceIndex *held, const SpaceStamp *stamp);
+
+/* The index, with postings for all its pages. */
+Index *space_index_inverted(SpaceIndex *held);
+
+/* Does a little of what is due, and lowers *pause to when there will be more. */
+bool space_index_upkeep(SpaceIndex *held, int64_t now, int64_t *pause, GError **error);
+
+/* It follows from the beginning next time, and finds most words in its file. */
+void space_index_close(SpaceIndex *held);
