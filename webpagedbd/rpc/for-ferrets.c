@@ -1,9 +1,9 @@
 /* The procedures of crawl.x that ferrets call. */
 
+#include "webpagedbd/crawl/handout.h"
+#include "webpagedbd/crawl/results.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/store/crawl/cookies.h"
-#include "webpagedbd/store/crawl/errands.h"
-#include "webpagedbd/store/crawl/harvest.h"
 #include "webpagedbd/store/crawl/sites.h"
 
 static bool announce(const Settled *settled)

@@ -1,7 +1,7 @@
 /* Rows of `links`: read, changed by plain functions, and written back in batches. */
 #pragma once
 
-#include "webpagedbd/policy/fate.h"
+#include "webpagedbd/policy/link.h"
 #include "webpagedbd/store/spaces.h"
 
 /* An array of CrawlLink that owns their strings. */

@@ -1,4 +1,4 @@
-#include "webpagedbd/store/crawl/landings.h"
+#include "webpagedbd/store/crawl/portals.h"
 
 #include "common/base/clock.h"
 #include "common/base/key.h"

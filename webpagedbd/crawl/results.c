@@ -1,4 +1,4 @@
-#include "webpagedbd/store/crawl/harvest.h"
+#include "webpagedbd/crawl/results.h"
 
 #include "common/base/key.h"
 #include "common/base/metrics.h"

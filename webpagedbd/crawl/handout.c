@@ -1,4 +1,4 @@
-#include "webpagedbd/store/crawl/errands.h"
+#include "webpagedbd/crawl/handout.h"
 
 #include "common/base/key.h"
 #include "common/base/metrics.h"

@@ -1,9 +1,9 @@
-#include "webpagedbd/store/crawl/stand-ins.h"
+#include "webpagedbd/crawl/stand-ins.h"
 
 #include "common/base/key.h"
 #include "common/page/stand-in.h"
 #include "webpagedbd/store/crawl/bookmarks.h"
-#include "webpagedbd/store/crawl/landings.h"
+#include "webpagedbd/store/crawl/portals.h"
 #include "webpagedbd/store/snapshots.h"
 
 /* Appends a Landing if the page may be a portal's, whether or not it is refused here. */

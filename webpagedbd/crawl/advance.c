@@ -1,15 +1,15 @@
-#include "webpagedbd/store/crawl/settle.h"
+#include "webpagedbd/crawl/advance.h"
 
 #include "common/base/clock.h"
 #include "common/base/key.h"
 #include "common/base/settings.h"
 #include "common/url/url.h"
+#include "webpagedbd/crawl/stand-ins.h"
 #include "webpagedbd/store/crawl/bookmarks.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/finds.h"
 #include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/sites.h"
-#include "webpagedbd/store/crawl/stand-ins.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/snapshots.h"
 

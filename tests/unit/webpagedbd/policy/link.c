@@ -1,4 +1,4 @@
-#include "webpagedbd/policy/fate.h"
+#include "webpagedbd/policy/link.h"
 #include "common/base/clock.h"
 #include "tests/support/test.h"
 
