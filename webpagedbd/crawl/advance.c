@@ -4,10 +4,11 @@
 #include "common/base/key.h"
 #include "common/base/settings.h"
 #include "common/url/url.h"
+#include "webpagedbd/crawl/finds.h"
 #include "webpagedbd/crawl/stand-ins.h"
+#include "webpagedbd/crawl/versions.h"
 #include "webpagedbd/store/crawl/bookmarks.h"
 #include "webpagedbd/store/crawl/discoveries.h"
-#include "webpagedbd/store/crawl/finds.h"
 #include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/sites.h"
 #include "webpagedbd/store/frontier.h"
@@ -172,7 +173,7 @@ static void add_alias(DbBatch *aliases, const CrawlLink *link, Key key)
 static bool file_pages(const Scope *scope, const GPtrArray *links, GHashTable *results,
                        GError **error)
 {
-    g_autoptr(GArray) finds = g_array_new(FALSE, FALSE, sizeof(NewFind));
+    g_autoptr(GPtrArray) finds = g_ptr_array_new();
     g_autoptr(DbBatch) aliases = db_batch_new();
 
     for (guint i = 0; i < links->len; i++) {
@@ -182,15 +183,15 @@ static bool file_pages(const Scope *scope, const GPtrArray *links, GHashTable *r
         if (result->outcome != FETCH_PAGE)
             continue;
 
-        NewFind find = { link, page_address(result->facts) };
+        const char *url = page_address(result->facts);
 
         add_alias(aliases, link, link->target);
-        if (find.url != result->facts->url)
-            add_alias(aliases, link, url_key(find.url));
+        if (url != result->facts->url)
+            add_alias(aliases, link, url_key(url));
         if (link->stage == STAGE_STORED && !link_is_bookmark(link))
-            g_array_append_val(finds, find);
+            g_ptr_array_add(finds, link);
     }
-    return finds_add(scope, finds, error) &&
+    return finds_add(scope, finds, results, NULL, error) &&
            (db_batch_rows(aliases) == 0 ||
             db_run(scope->db, error, aliases_sql, db_int(scope->space), db_int(scope->change),
                    db_batch(aliases)));

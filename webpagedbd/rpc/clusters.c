@@ -3,6 +3,7 @@
 
 #include "common/base/utf8.h"
 #include "common/url/url.h"
+#include "webpagedbd/policy/edits.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/paths.h"
@@ -97,31 +98,9 @@ RPC_HANDLER(doc_cluster_edit, ClusterEditArgs, ClusterReply)
            cluster_get(&scope, now.id, &reply->cluster, error) && access_commit(&scope, error);
 }
 
-typedef struct {
-    GHashTable *clusters;
-    bool with_contents;
-    Id heir;
-} Removal;
-
-/* A page that is also filed elsewhere stays there, and out of the trash. */
 static bool evict(Entry *entry, const Scope *scope, const void *data, G_GNUC_UNUSED GError **error)
 {
-    const Removal *removal = data;
-    Node *node = &entry->node;
-
-    for (u_int i = LEN(node, placements); i-- > 0;) {
-        Placement placement = VAL(node, placements)[i];
-
-        if (!g_hash_table_contains(removal->clusters, GUINT_TO_POINTER(placement.cluster)))
-            continue;
-        entry_unplace(entry, placement.cluster);
-        placement.cluster = removal->with_contents ? 0 : removal->heir;
-        entry_place(entry, placement, true);
-    }
-    if (removal->with_contents && LEN(node, placements) == 0) {
-        entry->touched = true;
-        entry_trash(entry, scope->change);
-    }
+    entry_evict(entry, data, scope->change);
     return true;
 }
 

@@ -1,6 +1,5 @@
 /* The procedures that change given pages. Each does all of its batch, or nothing. */
-#include "common/base/utf8.h"
-#include "common/url/url.h"
+#include "webpagedbd/policy/edits.h"
 #include "webpagedbd/policy/dates.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/rpc/filing.h"
@@ -72,21 +71,7 @@ RPC_HANDLER(doc_keep, PageIds, NodeList)
 
 ENTRY_EDIT(unkeep)
 {
-    Node *node = &entry->node;
-
-    if (node->kind == NODE_FIND) {
-        entry->edited &= ~EDITED_FILED;
-        return true;
-    }
-    if (!node->kept)
-        return fail(error, STATUS_INVALID, _("page %u was never a find; remove it instead"),
-                    node->id);
-    node->kind = NODE_FIND;
-    node->kept = false;
-    node->bookmarked = 0;
-    entry->edited |= EDITED_KIND;
-    entry->unwanted = true;
-    return true;
+    return entry_unkeep(entry, error);
 }
 
 RPC_HANDLER(doc_unkeep, PageIds, NodeList)
@@ -96,20 +81,7 @@ RPC_HANDLER(doc_unkeep, PageIds, NodeList)
 
 ENTRY_EDIT(await_fetch)
 {
-    const char *hazard = url_hazard_but_secret(entry->node.url);
-
-    if (hazard)
-        return fail(error, STATUS_INVALID, _("page %u is never fetched: %s"), entry->node.id,
-                    hazard);
-    if (entry->node.deleted)
-        return fail(error, STATUS_INVALID, _("page %u is in the trash; restore it first"),
-                    entry->node.id);
-    if (entry->node.excluded)
-        return fail(error, STATUS_INVALID,
-                    _("page %u is excluded, with its folder or its site; lift that first"),
-                    entry->node.id);
-    entry_await_fetch(entry);
-    return true;
+    return entry_refetch(entry, error);
 }
 
 RPC_HANDLER(doc_refetch, PageIds, NodeList)
@@ -133,9 +105,14 @@ RPC_HANDLER(doc_empty_trash, Nothing, Done)
 
 /* ---- Fields ---- */
 
-static bool edit_url(Entry *entry, const Scope *scope, const char *url, GError **error)
+ENTRY_EDIT(edit_fields)
 {
-    if (g_str_equal(url, entry->node.url))
+    const EditArgs *args = data;
+    const char *url = args->values.url;
+
+    if (!entry_edit(entry, args, error))
+        return false;
+    if (!(args->fields & EDIT_URL) || g_str_equal(url, entry->node.url))
         return true;
     if (!entry_vacate_url(scope, entry, url, error))
         return false;
@@ -143,77 +120,9 @@ static bool edit_url(Entry *entry, const Scope *scope, const char *url, GError *
     return true;
 }
 
-static bool add_tags(Entry *entry, char *const *tags, size_t count, GError **error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!entry_add_tag(entry, tags[i], true))
-            return fail(error, STATUS_TOO_LARGE, _("a page has at most %d tags"), TAGS_MAX);
-    return true;
-}
-
-static bool edit_tags(Entry *entry, const EditArgs *args, GError **error)
-{
-    const Node *values = &args->values;
-
-    while (args->fields & EDIT_TAGS && LEN(&entry->node, tags) > 0)
-        entry_drop_tag(entry, VAL(&entry->node, tags)[0]);
-    FOR_EACH(tag, values, tags)
-        if (args->fields & EDIT_REMOVE_TAGS)
-            entry_drop_tag(entry, *tag);
-    return !(args->fields & (EDIT_TAGS | EDIT_ADD_TAGS)) ||
-           add_tags(entry, VAL(values, tags), LEN(values, tags), error);
-}
-
-static bool edit_attributes(Entry *entry, const Node *values, GError **error)
-{
-    FOR_EACH(attribute, values, attributes) {
-        if (is_empty(attribute->name))
-            return fail(error, STATUS_INVALID, _("an attribute needs a name"));
-        if (!entry_set_attribute(entry, attribute, true))
-            return fail(error, STATUS_TOO_LARGE, _("a page has at most %d attributes"),
-                        ATTRIBUTES_MAX);
-    }
-    return true;
-}
-
-ENTRY_EDIT(edit_fields)
-{
-    const EditArgs *args = data;
-    const Node *values = &args->values;
-
-    entry->touched = true;
-    entry->edited |= args->fields;
-    if (args->fields & EDIT_TITLE)
-        text_replace(&entry->node.title, values->title);
-    if (args->fields & EDIT_NOTE)
-        text_replace(&entry->node.note, values->note);
-    if (args->fields & EDIT_UNREAD)
-        entry->node.unread = values->unread;
-    if (args->fields & EDIT_ARCHIVED)
-        entry->node.archived = values->archived;
-    return edit_tags(entry, args, error) &&
-           (!(args->fields & EDIT_ATTRIBUTES) || edit_attributes(entry, values, error)) &&
-           (!(args->fields & EDIT_URL) || edit_url(entry, scope, values->url, error));
-}
-
-static bool check_edit(const EditArgs *args, GError **error)
-{
-    unsigned tag_edits = args->fields & (EDIT_TAGS | EDIT_ADD_TAGS | EDIT_REMOVE_TAGS);
-
-    if (args->fields >= 2 * EDIT_ATTRIBUTES)
-        return fail(error, STATUS_INVALID, _("there are no fields %#x"), args->fields);
-    if (tag_edits & (tag_edits - 1))
-        return fail(error, STATUS_INVALID, _("one edit either sets, adds or removes tags"));
-    if (args->fields & EDIT_URL && LEN(args, ids) > 1)
-        return fail(error, STATUS_INVALID, _("only one page can be given a URL"));
-    if (args->fields & EDIT_URL && is_empty(args->values.url))
-        return fail(error, STATUS_INVALID, _("a page needs a URL"));
-    return true;
-}
-
 RPC_HANDLER(doc_edit, EditArgs, NodeList)
 {
-    return check_edit(args, error) &&
+    return edit_check(args, error) &&
            edit_pages(caller, VAL(args, ids), LEN(args, ids), edit_fields, args, reply, error);
 }
 
@@ -231,9 +140,9 @@ ENTRY_EDIT(apply_update)
         return false;
     FOR_EACH(tag, args, removed_tags)
         entry_drop_tag(entry, *tag);
-    return add_tags(entry, VAL(args, added_tags), LEN(args, added_tags), error) &&
+    return entry_add_tags(entry, VAL(args, added_tags), LEN(args, added_tags), error) &&
            (LEN(args, left) + LEN(args, entered) == 0 ||
-            entry_refile(entry, scope, &update->refiling, error));
+            entry_refile(entry, &update->refiling, error));
 }
 
 RPC_HANDLER(doc_update, UpdateArgs, NodeList)
@@ -247,7 +156,7 @@ RPC_HANDLER(doc_update, UpdateArgs, NodeList)
                               .entered = entered,
                               .entered_count = LEN(args, entered) } };
 
-    return check_edit(edit, error) && access_write(&scope, caller, error) &&
+    return edit_check(edit, error) && access_write(&scope, caller, error) &&
            clusters_named(&scope, VAL(args, entered), LEN(args, entered), entered, error) &&
            entries_edit(&scope, VAL(edit, ids), LEN(edit, ids), apply_update, &update, error) &&
            reply_with_nodes(&scope, VAL(edit, ids), LEN(edit, ids), reply, error) &&

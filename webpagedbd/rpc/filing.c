@@ -1,43 +1,11 @@
 #include "webpagedbd/rpc/filing.h"
 
 #include "common/library/folder-name.h"
+#include "webpagedbd/policy/edits.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/rpc/paging.h"
 #include "webpagedbd/store/clusters.h"
 #include "webpagedbd/store/paths.h"
-
-static bool is_among(Id id, const Id *ids, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (ids[i] == id)
-            return true;
-    return false;
-}
-
-bool entry_refile(Entry *entry, G_GNUC_UNUSED const Scope *scope, const void *data, GError **error)
-{
-    const Refiling *refiling = data;
-    Node *node = &entry->node;
-    Placement placement = { .score = node->score };
-
-    entry->touched = true;
-    entry->edited |= EDITED_FILED;
-    for (u_int i = LEN(node, placements); i-- > 0;) {
-        Placement old = VAL(node, placements)[i];
-
-        if (!is_among(old.cluster, refiling->entered, refiling->entered_count) &&
-            (refiling->leaves_all || is_among(old.cluster, refiling->left, refiling->left_count))) {
-            placement.fingerprint = old.fingerprint;
-            entry_unplace(entry, old.cluster);
-        }
-    }
-    for (size_t i = 0; i < refiling->entered_count; i++) {
-        placement.cluster = refiling->entered[i];
-        if (!entry_place(entry, placement, true))
-            return fail(error, STATUS_TOO_LARGE, _("a page is in at most %d folders"), FILINGS_MAX);
-    }
-    return true;
-}
 
 bool clusters_named(const Scope *scope, char *const *names, size_t count, Id *clusters,
                     GError **error)
@@ -69,6 +37,11 @@ static bool is_top_or_own(const Scope *scope, Id id, GError **error)
     return !id || cluster_get(scope, id, &cluster, error);
 }
 
+static bool refile(Entry *entry, G_GNUC_UNUSED const Scope *scope, const void *data, GError **error)
+{
+    return entry_refile(entry, data, error);
+}
+
 RPC_HANDLER(doc_file, FileArgs, NodeList)
 {
     g_auto(Scope) scope = { 0 };
@@ -78,7 +51,7 @@ RPC_HANDLER(doc_file, FileArgs, NodeList)
         return fail(error, STATUS_INVALID, _("name a folder to move from, or one to move to"));
     return access_write(&scope, caller, error) && is_top_or_own(&scope, args->from, error) &&
            is_top_or_own(&scope, args->to, error) &&
-           entries_edit(&scope, VAL(args, ids), LEN(args, ids), entry_refile, &refiling, error) &&
+           entries_edit(&scope, VAL(args, ids), LEN(args, ids), refile, &refiling, error) &&
            reply_with_nodes(&scope, VAL(args, ids), LEN(args, ids), reply, error) &&
            access_commit(&scope, error);
 }
@@ -90,7 +63,8 @@ typedef struct {
 } Move;
 
 /* A folder's list also shows the pages below it, which have to leave their own folder. */
-static bool move_entry(Entry *entry, const Scope *scope, const void *data, GError **error)
+static bool move_entry(Entry *entry, G_GNUC_UNUSED const Scope *scope, const void *data,
+                       GError **error)
 {
     const Move *move = data;
     Refiling refiling = { !move->args->from && !move->args->copy, &move->args->from, 1, &move->to,
@@ -100,7 +74,7 @@ static bool move_entry(Entry *entry, const Scope *scope, const void *data, GErro
         refiling.left = (const Id *)move->below->data;
         refiling.left_count = move->below->len;
     }
-    return entry_refile(entry, scope, &refiling, error);
+    return entry_refile(entry, &refiling, error);
 }
 
 RPC_HANDLER(doc_move, MoveArgs, NodeList)
@@ -135,7 +109,7 @@ static bool move_back(Entry *entry, const Scope *scope, const void *data, GError
     FOR_EACH(cluster, page, clusters)
         if (!is_top_or_own(scope, *cluster, error))
             return false;
-    if (!entry_refile(entry, scope, &refiling, error))
+    if (!entry_refile(entry, &refiling, error))
         return false;
     if (!page->filed)
         entry->edited &= ~EDITED_FILED;

@@ -1,8 +1,8 @@
 /* The procedures of crawl.x that filters call. */
 
+#include "webpagedbd/crawl/finds.h"
 #include "webpagedbd/index/indexes.h"
 #include "webpagedbd/rpc/access.h"
-#include "webpagedbd/store/crawl/finds.h"
 #include "webpagedbd/store/crawl/trail.h"
 #include "webpagedbd/store/fencing.h"
 

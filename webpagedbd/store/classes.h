@@ -1,14 +1,17 @@
 /* The bits of entries.class, which the schema derives from the other columns. */
 #pragma once
 
-enum {
-    CLASS_FIND = 1,
-    CLASS_TRASHED = 2,
-    CLASS_UNREAD = 4,
-    CLASS_ARCHIVED = 8,
-    CLASS_UNFILED = 16,
-    CLASS_TROUBLED = 32,
-    CLASS_MODIFIED = 64,
-    CLASS_NOTABLE = 128, /* a bookmark, or a find that has hittage or has been modified */
-    CLASS_PURGED = 256,  /* alone */
-};
+#define CLASS_FIND 1
+#define CLASS_TRASHED 2
+#define CLASS_UNREAD 4
+#define CLASS_ARCHIVED 8
+#define CLASS_UNFILED 16
+#define CLASS_TROUBLED 32
+#define CLASS_MODIFIED 64
+#define CLASS_NOTABLE 128 /* a bookmark, or a find that has hittage or has been modified */
+#define CLASS_PURGED 256  /* alone */
+
+#define SQL_CLASS_FIND G_STRINGIFY(CLASS_FIND)
+#define SQL_CLASS_TRASHED G_STRINGIFY(CLASS_TRASHED)
+#define SQL_CLASS_TROUBLED G_STRINGIFY(CLASS_TROUBLED)
+#define SQL_CLASS_NOTABLE G_STRINGIFY(CLASS_NOTABLE)

@@ -1,12 +1,14 @@
 #include "webpagedbd/store/clusters.h"
 
+#include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/nodes.h"
 
-/* Of a cluster `c`. The two lowest bits of a class tell a find, and the trash. */
+/* Of a cluster `c`. */
 #define CLUSTER_COLUMNS "c.id, c.parent, c.name, c.created, c.excluded, c.paused, t.*"
 #define CLUSTER_COUNTS                                                                             \
-    "LATERAL (SELECT sum(count) FILTER (WHERE class & 3 = 0),"                                     \
-    " sum(count) FILTER (WHERE class & 3 = 1) FROM cluster_tallies WHERE cluster = c.id) t"
+    "LATERAL (SELECT sum(count) FILTER (WHERE class & " SQL_CLASS_FIND " = 0),"                    \
+    " sum(count) FILTER (WHERE class & " SQL_CLASS_FIND " <> 0) FROM cluster_tallies"              \
+    " WHERE cluster = c.id AND class & " SQL_CLASS_TRASHED " = 0) t"
 
 /* Cluster $2 of space $1 and its descendants, with their depth below it, from 1. */
 #define SUBTREE                                                                                    \

@@ -1,6 +1,7 @@
 #include "webpagedbd/store/corpus.h"
 
 #include "common/base/compress.h"
+#include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/nodes.h"
 
 #define SELECT_STAMPS                                                                              \
@@ -15,7 +16,8 @@
 #define SOURCE_COLUMNS                                                                             \
     "e.id, e.change, e.url, e.host, e.title, " NOTE_AND_DESCRIPTION ", e.tags,"                    \
     " ARRAY(SELECT cluster FROM placements WHERE entry = e.id), e.kind, e.hittage,"                \
-    " e.class & 32 <> 0, e.unread, e.archived, e.deleted IS NOT NULL, e.purged, e.added,"          \
+    " e.class & " SQL_CLASS_TROUBLED " <> 0,"                                                      \
+    " e.unread, e.archived, e.deleted IS NOT NULL, e.purged, e.added,"                             \
     " e.modified, e.score, s.* "
 
 /* OFFSET 0 keeps it a look-up for each entry, whatever the planner thinks of a young table. */

@@ -7,6 +7,7 @@
 #include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/frontier.h"
 #include "webpagedbd/store/nodes.h"
+#include "webpagedbd/store/placements.h"
 #include "webpagedbd/store/rules.h"
 #include "webpagedbd/store/tags.h"
 
@@ -102,6 +103,21 @@ bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, 
     return rows != NULL;
 }
 
+Rows *entries_live_finds(const Scope *scope, GHashTable *ids, GError **error)
+{
+    g_autoptr(DbBatch) batch = db_batch_new();
+    GHashTableIter each;
+    void *id;
+
+    g_hash_table_iter_init(&each, ids);
+    while (g_hash_table_iter_next(&each, &id, NULL))
+        db_batch_add(batch, db_int(GPOINTER_TO_UINT(id)));
+    return db_query(scope->db, error,
+                    "SELECT id, touched FROM entries WHERE id = ANY ($1::int[])"
+                    " AND kind = " SQL_NODE_FIND " AND deleted IS NULL",
+                    db_batch(batch));
+}
+
 /* ---- Saving ---- */
 
 static bool differs(GBytes *saved, GBytes *now)
@@ -135,12 +151,6 @@ static bool save_rows(const Scope *scope, GPtrArray *entries, GError **error)
            entry_rows_update(scope, changed, error);
 }
 
-static bool forget_placements(const Scope *scope, const Id *ids, size_t count, GError **error)
-{
-    return count == 0 || db_run(scope->db, error, "DELETE FROM placements WHERE entry = ANY ($1)",
-                                db_ids(ids, count));
-}
-
 static bool save_placements(const Scope *scope, GPtrArray *entries, GError **error)
 {
     g_autoptr(GArray) refiled = g_array_new(FALSE, FALSE, sizeof(Id));
@@ -158,14 +168,7 @@ static bool save_placements(const Scope *scope, GPtrArray *entries, GError **err
                          db_real(placement->score), db_int(placement->fingerprint),
                          db_int(LEN(&entry->node, placements) == 1));
     }
-    return forget_placements(scope, (Id *)refiled->data, refiled->len, error) &&
-           (db_batch_rows(batch) == 0 ||
-            db_run(
-                scope->db, error,
-                "INSERT INTO placements (entry, cluster, score, fingerprint, alone, class, standing)"
-                " SELECT * FROM unnest($1::int[], $2::int[], $3::real[], $4::int[], $5::bool[]) r (entry),"
-                " LATERAL (SELECT class, score FROM entries WHERE id = r.entry OFFSET 0) e",
-                db_batch(batch)));
+    return placements_forget(scope, refiled, error) && placements_add(scope, batch, error);
 }
 
 static bool tell_frontier(Scope *scope, GPtrArray *entries, GError **error)
@@ -232,7 +235,7 @@ bool entries_purge(const Scope *scope, const Id *ids, size_t count, GError **err
 {
     g_autoptr(GArray) purged = ids_of(entry_rows_purge(scope, ids, count, error));
 
-    return purged && forget_placements(scope, (Id *)purged->data, purged->len, error) &&
+    return purged && placements_forget(scope, purged, error) &&
            db_run(scope->db, error,
                   "WITH seen AS (DELETE FROM visits WHERE entry = ANY ($1))"
                   " DELETE FROM versions WHERE entry = ANY ($1)",

@@ -1,4 +1,4 @@
-/* The one way in which users' edits reach the entries. All run in a Scope that holds its space. */
+/* Loading, saving and purging entries. All run in a Scope that holds its space. */
 #pragma once
 
 #include "webpagedbd/policy/entry.h"
@@ -12,6 +12,9 @@ GPtrArray *entries_load_by_url(const Scope *scope, const DbBatch *keys, GError *
 
 /* This one only reads, and passes over the ids that the space lacks. */
 bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error);
+
+/* Of the Ids that are the keys of `ids`, each find that is not in the trash: id, touched. */
+Rows *entries_live_finds(const Scope *scope, GHashTable *ids, GError **error);
 
 /* Applies entry_derive, writes those that are new or differ from what was loaded, and tells the
  * frontier. New ones get their ids. An array is saved only once. */

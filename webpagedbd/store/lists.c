@@ -38,13 +38,13 @@ typedef struct {
     unsigned mask, want;
 } Classes;
 
-typedef enum { FROM_CLUSTERS, FROM_TAG, FROM_IDS, FROM_BEST } Source;
+typedef enum { FROM_CLUSTERS, FROM_TAG, FROM_IDS, FROM_BEST } ListStart;
 
 typedef struct {
     GArray *clusters;
     GArray *walk_notable, *walk_plain; /* classes */
     GArray *gather;                    /* classes too; or, FROM_IDS, the entries themselves */
-    Source source;
+    ListStart source;
     int64_t tallied;
 } Plan;
 
@@ -230,7 +230,7 @@ static char *after_sql(const ListQuery *query, const char *key, const char *id)
                            : g_strdup("");
 }
 
-static char *source_sql(const ListQuery *query, Source source)
+static char *source_sql(const ListQuery *query, ListStart source)
 {
     if (source != FROM_BEST)
         return g_strdup(sources[source]);
@@ -261,7 +261,7 @@ static void append_walk(GString *sql, const ListQuery *query, const char *condit
 {
     const char *key = orders[query->order].key;
     const char *direction = query->descending ? "DESC" : "ASC";
-    const char *reach = notable ? ON_SHELF " AND e.class >= 128" : ON_SHELF;
+    const char *reach = notable ? ON_SHELF " AND e.class >= " SQL_CLASS_NOTABLE : ON_SHELF;
 
     /* The change feed's indexes stand in for the partial one. */
     if (!notable && query->order == ORDER_CHANGED)

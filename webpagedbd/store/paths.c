@@ -12,7 +12,7 @@ typedef struct {
     Id cluster;
     bool removed;
     Id heir;
-} Place;
+} PathStep;
 
 struct Paths {
     const Scope *scope;
@@ -23,33 +23,33 @@ struct Paths {
 
 static guint place_hash(gconstpointer data)
 {
-    const Place *place = data;
+    const PathStep *place = data;
 
     return text_hash(place->name) + place->parent;
 }
 
 static gboolean place_equal(gconstpointer a, gconstpointer b)
 {
-    const Place *first = a, *second = b;
+    const PathStep *first = a, *second = b;
 
     return first->parent == second->parent && g_str_equal(first->name, second->name);
 }
 
 static void place_free(void *data)
 {
-    g_free(((Place *)data)->name);
+    g_free(((PathStep *)data)->name);
     g_free(data);
 }
 
-static const Place *look_up(GHashTable *places, Id parent, char *name)
+static const PathStep *look_up(GHashTable *places, Id parent, char *name)
 {
-    return g_hash_table_lookup(places, &(Place){ .parent = parent, .name = name });
+    return g_hash_table_lookup(places, &(PathStep){ .parent = parent, .name = name });
 }
 
-/* Takes a row: whether it is a former place, then the fields of Place. */
-static const Place *add_place(Paths *paths, Rows *rows)
+/* Takes a row: whether it is a former place, then the fields of PathStep. */
+static const PathStep *add_place(Paths *paths, Rows *rows)
 {
-    Place *place = g_new(Place, 1);
+    PathStep *place = g_new(PathStep, 1);
     bool former = rows_int(rows);
 
     place->parent = rows_int(rows);
@@ -96,8 +96,8 @@ void paths_free(Paths *paths)
     g_free(paths);
 }
 
-static const Place *create(Paths *paths, Id parent, const char *name, Instant created,
-                           GError **error)
+static const PathStep *create(Paths *paths, Id parent, const char *name, Instant created,
+                              GError **error)
 {
     const Scope *scope = paths->scope;
 
@@ -126,21 +126,21 @@ static int depth_of(const Paths *paths, Id cluster)
     return depth;
 }
 
-static Id standing_cluster(const Place *place)
+static Id standing_cluster(const PathStep *place)
 {
     return place->removed ? place->heir : place->cluster;
 }
 
 bool paths_make(Paths *paths, const FolderPath *path, Id *cluster, GError **error)
 {
-    const Place *at = &(const Place){ 0 };
+    const PathStep *at = &(const PathStep){ 0 };
 
     FOR_EACH(name, path, names) {
         if (!**name)
             continue;
         bool last = name == VAL(path, names) + LEN(path, names) - 1;
         Id parent = standing_cluster(at);
-        const Place *next = look_up(paths->present, at->cluster, *name);
+        const PathStep *next = look_up(paths->present, at->cluster, *name);
 
         if (!next)
             next = look_up(paths->former, at->cluster, *name);
@@ -165,7 +165,7 @@ Id paths_recall(const Paths *paths, const FolderPath *path, bool *removed)
     FOR_EACH(name, path, names) {
         if (!**name)
             continue;
-        const Place *next = look_up(paths->former, cluster, *name);
+        const PathStep *next = look_up(paths->former, cluster, *name);
 
         if (!next)
             next = look_up(paths->present, cluster, *name);

@@ -1,10 +1,6 @@
 #include "webpagedbd/store/crawl/bookmarks.h"
 
-#include "common/base/key.h"
-#include "common/page/stand-in.h"
-#include "webpagedbd/policy/entry.h"
 #include "webpagedbd/store/entry-rows.h"
-#include "webpagedbd/store/versions.h"
 
 /* A copy that the user uploaded stays until they ask for a new one. */
 static const char copies_sql[] =
@@ -59,57 +55,6 @@ GArray *bookmarks_copies(const Scope *scope, const GPtrArray *links, GHashTable 
         g_array_append_val(copies, copy);
     }
     return rows ? g_steal_pointer(&copies) : NULL;
-}
-
-static bool succeed_copy(const Scope *scope, const CrawlLink *link, const Copy *old,
-                         LinkResult *result, GError **error)
-{
-    if (old->snapshot == result->snapshot)
-        return true;
-    if (key_equal(&old->text_key, &result->facts->text_key) && !old->of_former_url &&
-        !old->uploaded) {
-        /* Whoever asks afresh wants today's images and links too. */
-        bool renewed = link->afresh && result->fetched &&
-                       !key_equal(&old->body_key, &result->fetched->body_key);
-
-        if (old->same_heading && !renewed)
-            return true;
-        /* Without a text, the heading is all that a copy has, and so is worth a version. */
-        if (old->same_heading || has_content(old->kind))
-            return entry_rows_replace_copy(scope, old->entry, result->snapshot, error);
-    }
-    result->changed = true;
-    return versions_add(scope, old->entry, old->snapshot, result->snapshot, error);
-}
-
-/* The copy is the very stand-in that the link still leads to. It was taken before other sites had
- * ended there too, or by a reader that could not tell. */
-static bool is_stand_in(const Copy *copy, const LinkResult *result)
-{
-    return (result->behind_portal || (result->stand_in && copy->same_url)) && !copy->uploaded &&
-           copy->same_heading && key_equal(&copy->text_key, &result->facts->text_key);
-}
-
-bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                       GError **error)
-{
-    g_autoptr(GArray) copies = bookmarks_copies(scope, links, results, error);
-    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
-
-    for (guint i = 0; copies && copies->len > 0 && i < links->len; i++)
-        g_hash_table_add(by_id, links->pdata[i]);
-    for (guint i = 0; copies && i < copies->len; i++) {
-        const Copy *old = &g_array_index(copies, Copy, i);
-        CrawlLink *link = g_hash_table_lookup(by_id, &old->link);
-        LinkResult *result = g_hash_table_lookup(results, &old->link);
-
-        if (result->outcome == FETCH_PAGE && !succeed_copy(scope, link, old, result, error))
-            return false;
-        if (is_stand_in(old, result) &&
-            !entry_rows_retract_copy(scope, old->entry, &link->snapshot, error))
-            return false;
-    }
-    return copies != NULL;
 }
 
 bool bookmarks_update(const Scope *scope, const GPtrArray *links, GHashTable *results,

@@ -1,0 +1,172 @@
+#include "webpagedbd/crawl/finds.h"
+
+#include "common/base/key.h"
+#include "common/url/url.h"
+#include "webpagedbd/policy/verdicts.h"
+#include "webpagedbd/store/entries.h"
+#include "webpagedbd/store/entry-rows.h"
+#include "webpagedbd/store/placements.h"
+#include "webpagedbd/store/snapshots.h"
+
+static void add_placements(DbBatch *batch, Id entry, const Verdict *verdict)
+{
+    FOR_EACH(placement, verdict, placements)
+        db_batch_add(batch, db_int(entry), db_int(placement->cluster), db_real(placement->score),
+                     db_int(placement->fingerprint));
+}
+
+/* Placing a find corrects `unfiled`. It is given here so that most entries are written only once.
+ */
+static void add_find(DbBatch *batch, const CrawlLink *link, const char *url, Key resource,
+                     GHashTable *verdicts)
+{
+    static const Verdict none;
+    const Verdict *verdict = verdicts ? g_hash_table_lookup(verdicts, &link->key) : &none;
+
+    db_batch_add(batch, db_int(link->id), db_key(resource), db_key(url_identity(url)), db_text(url),
+                 db_text(db_batch_keep(batch, url_host(url))), db_int(link->snapshot),
+                 db_real(verdict_score(verdict)),
+                 db_texts(VAL(verdict, words), LEN(verdict, words)), db_optional(verdict->nearest),
+                 db_int(verdicts ? verdict_is_unfiled(verdict) : !link->cluster));
+}
+
+bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *results,
+               GHashTable *verdicts, GError **error)
+{
+    if (links->len == 0)
+        return true;
+
+    g_autoptr(GHashTable) by_resource = g_hash_table_new_full(key_hash, key_equal, g_free, NULL);
+    g_autoptr(DbBatch) finds = db_batch_new();
+    g_autoptr(DbBatch) placements = db_batch_new();
+
+    for (guint i = 0; i < links->len; i++) {
+        CrawlLink *link = links->pdata[i];
+        const LinkResult *result = g_hash_table_lookup(results, &link->id);
+        const char *url = page_address(result->facts);
+        Key resource = url_key(url);
+
+        link->stage = STAGE_DUPLICATE;
+        if (g_hash_table_contains(by_resource, &resource))
+            continue;
+        g_hash_table_insert(by_resource, g_memdup2(&resource, sizeof resource), link);
+        add_find(finds, link, url, resource, verdicts);
+    }
+
+    g_autoptr(Rows) rows = entry_rows_add_finds(scope, finds, error);
+
+    while (rows && rows_next(rows)) {
+        Id entry = rows_int(rows);
+        Key resource = rows_key(rows);
+        CrawlLink *link = g_hash_table_lookup(by_resource, &resource);
+
+        link->stage = STAGE_STORED;
+        link->entry = entry;
+        if (verdicts)
+            add_placements(placements, entry, g_hash_table_lookup(verdicts, &link->key));
+        else
+            db_batch_add(placements, db_int(entry), db_int(link->cluster), db_real(0),
+                         db_int(link->fingerprint));
+    }
+    return rows && entry_rows_place_finds(scope, placements, error);
+}
+
+/* A link whose snapshot is gone is left as it is. */
+static bool accept_pages(const Scope *scope, const GPtrArray *links, GHashTable *verdicts,
+                         GError **error)
+{
+    g_autofree uint64_t *ids = g_new(uint64_t, links->len);
+    g_autoptr(GHashTable) results =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GPtrArray) finds = g_ptr_array_new();
+    g_auto(SnapshotList) pages = { 0 };
+
+    for (guint i = 0; i < links->len; i++)
+        ids[i] = ((const CrawlLink *)links->pdata[i])->snapshot;
+    if (links->len > 0 && !snapshots_get(scope->db, ids, links->len, 0, &pages, error))
+        return false;
+    for (guint i = 0; i < links->len && finds->len < LEN(&pages, snapshots); i++) {
+        const Snapshot *page = VAL(&pages, snapshots) + finds->len;
+        CrawlLink *link = links->pdata[i];
+        LinkResult result = { link->id, .facts = &page->page.facts };
+
+        if (page->id != link->snapshot)
+            continue;
+        g_hash_table_add(results, g_memdup2(&result, sizeof result));
+        g_ptr_array_add(finds, link);
+    }
+    return finds_add(scope, finds, results, verdicts, error);
+}
+
+/* `links` are by their entries. Those whose finds are withdrawn are added to `changed`. */
+static bool revise_finds(const Scope *scope, GHashTable *links, GHashTable *verdicts,
+                         GPtrArray *changed, GError **error)
+{
+    if (g_hash_table_size(links) == 0)
+        return true;
+
+    g_autoptr(GArray) withdrawn = g_array_new(FALSE, FALSE, sizeof(Id));
+    g_autoptr(GArray) refiled = g_array_new(FALSE, FALSE, sizeof(Id));
+    g_autoptr(DbBatch) rescored = db_batch_new();
+    g_autoptr(DbBatch) placed = db_batch_new();
+    g_autoptr(DbBatch) reweighed = db_batch_new();
+    g_autoptr(Rows) finds = entries_live_finds(scope, links, error);
+
+    while (finds && rows_next(finds)) {
+        Id entry = rows_int(finds);
+        CrawlLink *link = g_hash_table_lookup(links, GUINT_TO_POINTER(entry));
+        const Verdict *verdict = g_hash_table_lookup(verdicts, &link->key);
+        FindRevision revision = verdict_revision(verdict, rows_int(finds));
+
+        if (revision == FIND_WITHDRAWN) {
+            link->stage = STAGE_REJECTED;
+            g_ptr_array_add(changed, link);
+            g_array_append_val(withdrawn, entry);
+        } else if (revision != FIND_STAYS) {
+            db_batch_add(rescored, db_int(entry), db_real(verdict_score(verdict)),
+                         db_texts(VAL(verdict, words), LEN(verdict, words)),
+                         db_optional(verdict->nearest));
+            add_placements(revision == FIND_REFILED ? placed : reweighed, entry, verdict);
+            if (revision == FIND_REFILED)
+                g_array_append_val(refiled, entry);
+        }
+    }
+    return finds && placements_forget(scope, refiled, error) &&
+           entry_rows_rescore_finds(scope, rescored, error) &&
+           placements_rescore(scope, reweighed, error) &&
+           entry_rows_place_finds(scope, placed, error) &&
+           (withdrawn->len == 0 ||
+            entries_purge(scope, &g_array_index(withdrawn, Id, 0), withdrawn->len, error));
+}
+
+bool finds_judge(const Scope *scope, const JudgeArgs *args, GError **error)
+{
+    g_autoptr(GHashTable) verdicts = g_hash_table_new(key_hash, key_equal);
+    g_autoptr(GHashTable) revised = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    g_autoptr(DbBatch) keys = db_batch_new();
+
+    FOR_EACH(verdict, args, verdicts)
+        if (g_hash_table_insert(verdicts, &verdict->key, verdict))
+            db_batch_add(keys, db_key(verdict->key));
+
+    g_autoptr(CrawlLinks) links = links_by_key(scope->db, scope->space, keys, error);
+
+    for (guint i = 0; links && i < links->len; i++) {
+        CrawlLink *link = link_at(links, i);
+        VerdictEffect effect = verdict_effect(g_hash_table_lookup(verdicts, &link->key), link);
+
+        if (effect == VERDICT_REVISES) {
+            g_hash_table_insert(revised, GUINT_TO_POINTER(link->entry), link);
+        } else if (effect != VERDICT_IGNORED) {
+            link->stage = STAGE_REJECTED; /* unless finds_add moves it on */
+            g_ptr_array_add(changed, link);
+            if (effect == VERDICT_ACCEPTS)
+                g_ptr_array_add(accepted, link);
+        }
+    }
+    return links && accept_pages(scope, accepted, verdicts, error) &&
+           revise_finds(scope, revised, verdicts, changed, error) &&
+           links_save(scope, changed, error);
+}

@@ -1,0 +1,27 @@
+#include "webpagedbd/policy/copies.h"
+
+#include "common/base/key.h"
+#include "common/page/stand-in.h"
+
+Succession copy_succession(const Copy *old, const LinkResult *result, bool afresh)
+{
+    if (result->outcome != FETCH_PAGE || old->snapshot == result->snapshot)
+        return COPY_STAYS;
+    if (!key_equal(&old->text_key, &result->facts->text_key) || old->of_former_url || old->uploaded)
+        return COPY_SUCCEEDED;
+    /* Without a text, the heading is all that a copy has, and so is worth a version. */
+    if (!old->same_heading)
+        return has_content(old->kind) ? COPY_REPLACED : COPY_SUCCEEDED;
+
+    /* Whoever asks afresh wants today's images and links too. */
+    bool renewed =
+        afresh && result->fetched && !key_equal(&old->body_key, &result->fetched->body_key);
+
+    return renewed ? COPY_REPLACED : COPY_STAYS;
+}
+
+bool copy_is_stand_in(const Copy *copy, const LinkResult *result)
+{
+    return (result->behind_portal || (result->stand_in && copy->same_url)) && !copy->uploaded &&
+           copy->same_heading && key_equal(&copy->text_key, &result->facts->text_key);
+}

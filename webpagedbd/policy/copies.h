@@ -1,0 +1,28 @@
+/* What a page that has been fetched again does to an entry's copy. */
+#pragma once
+
+#include "webpagedbd/policy/link.h"
+
+/* An entry's current copy. */
+typedef struct {
+    uint64_t link; /* that has fetched its URL again */
+    Id entry;
+    uint64_t snapshot;
+    bool of_former_url, uploaded;
+    PageKind kind;
+    Key text_key, body_key;
+    bool same_url, same_heading; /* as the page just fetched: its title and its description */
+} Copy;
+
+typedef enum {
+    COPY_STAYS,
+    COPY_REPLACED,  /* the page takes its place, as the same version */
+    COPY_SUCCEEDED, /* the page becomes the next version */
+} Succession;
+
+/* `afresh`: the user has asked for this fetch. */
+Succession copy_succession(const Copy *old, const LinkResult *result, bool afresh);
+
+/* The copy is the very stand-in that the link still leads to. It was taken before other sites had
+ * ended there too, or by a reader that could not tell. */
+bool copy_is_stand_in(const Copy *copy, const LinkResult *result);

@@ -1,0 +1,28 @@
+#include "webpagedbd/store/placements.h"
+
+static const char add_sql[] =
+    "INSERT INTO placements (entry, cluster, score, fingerprint, alone, class, standing)"
+    " SELECT * FROM unnest($1::int[], $2::int[], $3::real[], $4::int[], $5::bool[]) r (entry),"
+    " LATERAL (SELECT class, score FROM entries WHERE id = r.entry OFFSET 0) e";
+
+bool placements_add(const Scope *scope, const DbBatch *placements, GError **error)
+{
+    return db_batch_rows(placements) == 0 ||
+           db_run(scope->db, error, add_sql, db_batch(placements));
+}
+
+bool placements_rescore(const Scope *scope, const DbBatch *placements, GError **error)
+{
+    return db_run(scope->db, error,
+                  "UPDATE placements p SET score = n.score"
+                  " FROM unnest($1::int[], $2::int[], $3::real[]) n (entry, cluster, score)"
+                  " WHERE p.entry = n.entry AND p.cluster + 0 = n.cluster",
+                  db_batch(placements));
+}
+
+bool placements_forget(const Scope *scope, const GArray *entries, GError **error)
+{
+    return entries->len == 0 ||
+           db_run(scope->db, error, "DELETE FROM placements WHERE entry = ANY ($1)",
+                  db_ids(entries->data, entries->len));
+}
