@@ -3,19 +3,16 @@
 
 #include "webpagedbd/store/crawl/links.h"
 
-/* Who should hear of it, once the transaction has committed. */
+/* What to announce once the transaction has committed. */
 typedef struct {
     bool waiting, approved, changed;
-} Settled;
-
-/* A table of LinkResult, by their `link`, which owns them. */
-GHashTable *results_new(void);
-LinkResult *results_add(GHashTable *results, const LinkResult *result);
+} CrawlNews;
 
 /* Gives each result that has a snapshot but no facts those of the snapshot, which `pages` then
- * holds. A result whose snapshot the purger has taken is dropped, so its link goes on waiting. */
-bool results_recall(Db *db, GHashTable *results, SnapshotList *pages, GError **error);
+ * holds. A link whose snapshot the purger has taken is removed, and so goes on waiting. Call
+ * snapshots_protect first. */
+bool advance_read_facts(Db *db, CrawlLinks *links, SnapshotList *pages, GError **error);
 
-/* In a transaction. `links` are those that the results are for, as they were read earlier.
- * Any that no longer wait, once their spaces are held, are passed over. */
-bool settle(Db *db, const CrawlLinks *links, GHashTable *results, Settled *settled, GError **error);
+/* In a transaction, for links that were read earlier and have their results. Any that no longer
+ * wait, once their spaces are held, are passed over. */
+bool advance_links(Db *db, CrawlLinks *links, CrawlNews *news, GError **error);

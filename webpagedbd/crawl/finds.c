@@ -30,8 +30,7 @@ static void add_find(DbBatch *batch, const CrawlLink *link, const char *url, Key
                  db_int(verdicts ? verdict_is_unfiled(verdict) : !link->cluster));
 }
 
-bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *results,
-               GHashTable *verdicts, GError **error)
+bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *verdicts, GError **error)
 {
     if (links->len == 0)
         return true;
@@ -42,8 +41,7 @@ bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *results,
 
     for (guint i = 0; i < links->len; i++) {
         CrawlLink *link = links->pdata[i];
-        const LinkResult *result = g_hash_table_lookup(results, &link->id);
-        const char *url = page_address(result->facts);
+        const char *url = page_address(link->result.facts);
         Key resource = url_key(url);
 
         link->stage = STAGE_DUPLICATE;
@@ -76,8 +74,6 @@ static bool accept_pages(const Scope *scope, const GPtrArray *links, GHashTable 
                          GError **error)
 {
     g_autofree uint64_t *ids = g_new(uint64_t, links->len);
-    g_autoptr(GHashTable) results =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GPtrArray) finds = g_ptr_array_new();
     g_auto(SnapshotList) pages = { 0 };
 
@@ -88,14 +84,13 @@ static bool accept_pages(const Scope *scope, const GPtrArray *links, GHashTable 
     for (guint i = 0; i < links->len && finds->len < LEN(&pages, snapshots); i++) {
         const Snapshot *page = VAL(&pages, snapshots) + finds->len;
         CrawlLink *link = links->pdata[i];
-        LinkResult result = { link->id, .facts = &page->page.facts };
 
         if (page->id != link->snapshot)
             continue;
-        g_hash_table_add(results, g_memdup2(&result, sizeof result));
+        link->result.facts = &page->page.facts;
         g_ptr_array_add(finds, link);
     }
-    return finds_add(scope, finds, results, verdicts, error);
+    return finds_add(scope, finds, verdicts, error);
 }
 
 /* `links` are by their entries. Those whose finds are withdrawn are added to `changed`. */

@@ -7,8 +7,7 @@
  * and entry: a page that the space has or has had under that URL is a duplicate. The caller saves
  * the links. Without `verdicts`, by key, a page is filed unscored where its link was released for.
  */
-bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *results,
-               GHashTable *verdicts, GError **error);
+bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *verdicts, GError **error);
 
 /* Applies verdicts to approved pages, and to those that were judged before. */
 bool finds_judge(const Scope *scope, const JudgeArgs *args, GError **error);

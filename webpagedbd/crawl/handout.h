@@ -3,4 +3,4 @@
 
 #include "webpagedbd/crawl/advance.h"
 
-bool errands_take(const TakeArgs *args, TakeReply *reply, Settled *settled, GError **error);
+bool handout_links(const TakeArgs *args, TakeReply *reply, CrawlNews *news, GError **error);

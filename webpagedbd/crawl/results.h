@@ -3,4 +3,4 @@
 
 #include "webpagedbd/crawl/advance.h"
 
-bool harvest_store(const StoreArgs *args, StoreReply *reply, Settled *settled, GError **error);
+bool results_store(const StoreArgs *args, StoreReply *reply, CrawlNews *news, GError **error);

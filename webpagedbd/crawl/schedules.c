@@ -63,6 +63,27 @@ static bool plan_discoveries(uint64_t token, GError **error)
     return true;
 }
 
+static bool purge(uint64_t token, GError **error)
+{
+    Excess excess = { 0 };
+
+    for (PurgeRound round = 0; round != PURGE_DONE; round = purge_next_round(round, &excess)) {
+        PurgeLimits limits = purge_limits(round, &excess, g_get_real_time());
+        bool any = false;
+        bool purged = purge_entries(token, &limits, &any, error);
+
+        if (any)
+            news_of_change();
+        if (!purged || !purge_pages(token, &limits, error) ||
+            (round != PURGE_OLDEST_FINDS && !purge_measure(token, &excess, error)))
+            return false;
+    }
+    if (excess.over && !excess.until)
+        g_warning(
+            "the pages that are never purged take more than disk_budget_mb; raise it to keep finds");
+    return true;
+}
+
 typedef struct {
     const char *name;
     ScheduledJob job;

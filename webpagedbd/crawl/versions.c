@@ -1,21 +1,15 @@
 #include "webpagedbd/crawl/versions.h"
 
-#include "webpagedbd/store/crawl/bookmarks.h"
+#include "webpagedbd/policy/copies.h"
 #include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/versions.h"
 
-bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                       GError **error)
+bool bookmarks_compare(const Scope *scope, const GArray *copies, GError **error)
 {
-    g_autoptr(GArray) copies = bookmarks_copies(scope, links, results, error);
-    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
-
-    for (guint i = 0; copies && copies->len > 0 && i < links->len; i++)
-        g_hash_table_add(by_id, links->pdata[i]);
-    for (guint i = 0; copies && i < copies->len; i++) {
+    for (guint i = 0; i < copies->len; i++) {
         const Copy *old = &g_array_index(copies, Copy, i);
-        CrawlLink *link = g_hash_table_lookup(by_id, &old->link);
-        LinkResult *result = g_hash_table_lookup(results, &old->link);
+        CrawlLink *link = old->link;
+        LinkResult *result = &link->result;
         Succession succession = copy_succession(old, result, link->afresh);
 
         result->changed |= succession == COPY_SUCCEEDED;
@@ -29,5 +23,5 @@ bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *r
             !entry_rows_retract_copy(scope, old->entry, &link->snapshot, error))
             return false;
     }
-    return copies != NULL;
+    return true;
 }

@@ -3,7 +3,6 @@
 
 #include "webpagedbd/store/spaces.h"
 
-/* Before the links are settled: keeps a changed text as a new version, and sets result->changed.
+/* Before the links advance: keeps a changed text as a new version, and sets result->changed.
  * Takes back a copy that has turned out to be a stand-in. */
-bool bookmarks_compare(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                       GError **error);
+bool bookmarks_compare(const Scope *scope, const GArray *copies, GError **error);

@@ -5,7 +5,7 @@
 
 /* An entry's current copy. */
 typedef struct {
-    uint64_t link; /* that has fetched its URL again */
+    CrawlLink *link; /* that has fetched its URL again */
     Id entry;
     uint64_t snapshot;
     bool of_former_url, uploaded;

@@ -11,7 +11,7 @@ static int64_t hash_if(unsigned wanted, const char *text)
     return wanted ? (int64_t)keyed_hash(text, strlen(text)) : 0;
 }
 
-static int64_t likeness_hash(const Item *item, unsigned same)
+static int64_t likeness_hash(const PolledItem *item, unsigned same)
 {
     const int64_t parts[] = { (int64_t)keyed_hash(&item->key, sizeof item->key),
                               hash_if(same & SAME_URL, item->url),
@@ -28,7 +28,7 @@ static GHashTable *groups_new(void)
 }
 
 /* The queue of the items that are like this one. */
-static GQueue *group_of(GHashTable *groups, const Item *item, unsigned same)
+static GQueue *group_of(GHashTable *groups, const PolledItem *item, unsigned same)
 {
     int64_t hash = likeness_hash(item, same);
     GQueue *group = g_hash_table_lookup(groups, &hash);
@@ -42,13 +42,13 @@ static GQueue *group_of(GHashTable *groups, const Item *item, unsigned same)
 
 GArray *items_of_feed(const FeedDocument *feed)
 {
-    GArray *items = g_array_new(FALSE, FALSE, sizeof(Item));
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(PolledItem));
     g_autoptr(GHashTable) groups = groups_new();
 
     FOR_EACH(listed, feed, items) {
         const char *text = *listed->title ? listed->title : listed->summary;
-        Item item = { *listed->url ? url_key(listed->url) : key_of(text, strlen(text)), listed->url,
-                      listed->title, listed->summary, listed->published };
+        PolledItem item = { *listed->url ? url_key(listed->url) : key_of(text, strlen(text)),
+                            listed->url, listed->title, listed->summary, listed->published };
         GQueue *twins = group_of(groups, &item, SAME_URL | SAME_TITLE | SAME_SUMMARY | SAME_DATE);
 
         if (twins->length == 0) {
@@ -71,24 +71,24 @@ static void pair_by(const Pairing *pairing, GArray *listed, GArray *known)
     g_autoptr(GHashTable) peers = groups_new();
 
     for (guint i = 0; i < known->len; i++) {
-        Item *item = &g_array_index(known, Item, i);
+        PolledItem *item = &g_array_index(known, PolledItem, i);
 
         if (!item->paired)
             g_queue_push_tail(group_of(candidates, item, pairing->same), item);
     }
     for (guint i = 0; pairing->if_alone && i < listed->len; i++) {
-        Item *item = &g_array_index(listed, Item, i);
+        PolledItem *item = &g_array_index(listed, PolledItem, i);
 
         g_queue_push_tail(group_of(peers, item, pairing->same), item);
     }
     for (guint i = 0; i < listed->len; i++) {
-        Item *item = &g_array_index(listed, Item, i);
+        PolledItem *item = &g_array_index(listed, PolledItem, i);
 
         if (item->paired || (pairing->if_undated && item->published) ||
             (pairing->if_alone && group_of(peers, item, pairing->same)->length > 1))
             continue;
 
-        Item *match = g_queue_pop_head(group_of(candidates, item, pairing->same));
+        PolledItem *match = g_queue_pop_head(group_of(candidates, item, pairing->same));
 
         if (match)
             item->paired = match->paired = true;

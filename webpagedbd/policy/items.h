@@ -15,10 +15,10 @@ typedef struct {
     Instant published; /* 0 where the feed gives no date */
     int64_t id;        /* of one that is stored */
     bool paired;
-} Item;
+} PolledItem;
 
-/* An array of Item, without those that the feed merely repeats. */
+/* An array of PolledItem, without those that the feed merely repeats. */
 GArray *items_of_feed(const FeedDocument *feed);
 
-/* Pairs each listed Item with the known one that it is, if any. */
+/* Pairs each listed PolledItem with the known one that it is, if any. */
 void items_pair(GArray *listed, GArray *known);

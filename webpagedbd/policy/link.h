@@ -1,4 +1,4 @@
-/* What becomes of a link after each result, and when it is due again. Plain functions. */
+/* What becomes of a link after each result, and when it is due again. */
 #pragma once
 
 #include "common/base/utf8.h"
@@ -7,6 +7,33 @@
 #include <stdbool.h>
 
 enum { FAILURES_UNTIL_DEAD = 3, REDIRECTS_MAX = 10 };
+
+/* What the lookup cache remembers of a link's target, or a subscription of its feed. */
+typedef struct {
+    uint64_t snapshot; /* 0 where there is no cached page */
+    int64_t age;
+    int unchanged; /* polls since the feed was last read */
+    char *etag, *last_modified, *title;
+    Key body_key, text_key;
+} CacheEntry;
+
+/* A fetch, or the lookup cache's answer in its place. It borrows what it points to. */
+typedef struct {
+    Outcome outcome; /* FETCH_PAGE wherever there is a snapshot */
+    bool requested, approved;
+    bool changed;        /* the page's text, since the link was last fetched */
+    bool duplicate;      /* the link leads to a page that the space has under another URL */
+    bool for_now;        /* with FETCH_POSTPONED: no use in trying again during this discovery */
+    bool behind_portal;  /* likewise: the network's own page stands in for every site's */
+    bool stand_in;       /* the page has been refused as one */
+    bool maybe_portal;   /* the link has ended where a portal might have led it, */
+    Key place;           /* which is here */
+    const char *problem; /* with FETCH_PAGE, why the page lacks some of its parts */
+    const char *location;
+    uint64_t snapshot;
+    const PageFacts *facts;
+    const Fetched *fetched; /* NULL unless a ferret has reported the result */
+} LinkResult;
 
 /* A row of `links`, which schema/004-crawl.sql explains. */
 typedef struct {
@@ -24,28 +51,9 @@ typedef struct {
     Id discovery, cluster, entry;
     unsigned fingerprint;
     uint64_t snapshot;
+    CacheEntry cached; /* as far as the reader of the link says */
+    LinkResult result; /* not stored */
 } CrawlLink;
-
-/* A fetch, or the lookup cache's answer in its place. It borrows what it points to. */
-typedef struct {
-    uint64_t link;
-    Outcome outcome; /* FETCH_PAGE wherever there is a snapshot */
-    bool requested, approved;
-    bool changed;        /* the page's text, since the link was last fetched */
-    bool duplicate;      /* it leads to a page that the space has under another URL */
-    bool for_now;        /* with FETCH_POSTPONED: no use in trying again during this discovery */
-    bool behind_portal;  /* likewise: the network's own page stands in for every site's */
-    const char *problem; /* with FETCH_PAGE, why it lacks some of its parts */
-    bool stand_in;       /* its page has been refused as one */
-    const char *location;
-    uint64_t snapshot;
-    const PageFacts *facts;
-    const Fetched *fetched; /* NULL unless a ferret has reported it */
-} LinkResult;
-
-typedef struct {
-    int64_t retry, recheck;
-} Patience;
 
 static inline bool link_is_bookmark(const CrawlLink *link)
 {
@@ -62,35 +70,28 @@ static inline bool result_is_partial(const LinkResult *result)
     return result->outcome == FETCH_PAGE && !is_empty(result->problem);
 }
 
+/* Replaces the outcome of the link's result. */
+static inline void link_refuse(CrawlLink *link, Outcome outcome, const char *problem)
+{
+    link->result.outcome = outcome;
+    link->result.problem = problem;
+}
+
 /* A secret in a bookmark's URL is sent only when the user asks for that page. */
 bool link_withholds_secret(const CrawlLink *link);
-/* Nor is one sent that a redirect brings from another host, as an email's click counter does. A
- * host may have back the secrets that it hands out itself. */
-bool redirect_withholds_secret(const CrawlLink *link, const char *location);
 extern const char secret_withheld[];
 
-/* Whether its redirect can be followed; if not, it turns the result into a failure. */
-bool link_may_follow(const CrawlLink *link, LinkResult *result);
+/* Gives the link the result that a ferret has reported. */
+void link_take_report(CrawlLink *link, const Fetched *fetched);
 
-/* Moves a link on: to another stage, another target or a later time. */
-void link_settle(CrawlLink *link, LinkResult *result, const Patience *patience);
+/* Whether the result is a redirect that can be followed. One that cannot becomes a failure. */
+bool link_may_follow(CrawlLink *link);
 
-/* The state that a bookmark takes from its settled link; false where it keeps the one it has. */
-bool link_entry_state(const CrawlLink *link, const LinkResult *result, NodeState *state);
+/* Moves a link on by its result: to another stage, another target or a later time. */
+void link_advance(CrawlLink *link);
 
-/* Whether it has left its site, and failed or been stopped there. */
-bool result_failed_elsewhere(const CrawlLink *link, const LinkResult *result);
-
-/* Equal for the links that have so failed at one address. */
-Key failure_place(const CrawlLink *link, const LinkResult *result);
-
-/* The link has ended where those of several other sites have: it is as if we were offline. Unless
- * the network is `shut`, that holds only for a bookmark and for some hours; else the result stands.
- */
-void result_meet_portal(const CrawlLink *link, LinkResult *result, bool shut);
+/* The state that a bookmark takes from its advanced link; false where it keeps the one it has. */
+bool link_entry_state(const CrawlLink *link, NodeState *state);
 
 /* The URL under which a page that Fossick chose is filed. */
 const char *page_address(const PageFacts *facts);
-
-/* The next wait between checks: shorter after a change, longer after none. */
-int64_t period_adapt(int64_t period, bool changed, int64_t least, int64_t most);

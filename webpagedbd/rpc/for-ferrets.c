@@ -6,13 +6,13 @@
 #include "webpagedbd/store/crawl/cookies.h"
 #include "webpagedbd/store/crawl/sites.h"
 
-static bool announce(const Settled *settled)
+static bool announce(const CrawlNews *news)
 {
-    if (settled->waiting)
+    if (news->waiting)
         news_for_ferrets();
-    if (settled->approved)
+    if (news->approved)
         news_for_filters();
-    if (settled->changed)
+    if (news->changed)
         news_of_change();
     return true;
 }
@@ -26,16 +26,16 @@ RPC_HANDLER(crawl_sites, SitesArgs, SiteList)
 
 RPC_HANDLER(crawl_take, TakeArgs, TakeReply)
 {
-    Settled settled = { 0 };
+    CrawlNews news = { 0 };
 
-    return errands_take(args, reply, &settled, error) && announce(&settled);
+    return handout_links(args, reply, &news, error) && announce(&news);
 }
 
 RPC_HANDLER(crawl_store, StoreArgs, StoreReply)
 {
-    Settled settled = { 0 };
+    CrawlNews news = { 0 };
 
-    return harvest_store(args, reply, &settled, error) && announce(&settled);
+    return results_store(args, reply, &news, error) && announce(&news);
 }
 
 RPC_HANDLER(crawl_cookies, CookieArgs, CookieReply)

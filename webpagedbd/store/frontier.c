@@ -3,6 +3,7 @@
 #include "common/base/key.h"
 #include "common/base/settings.h"
 #include "common/url/url.h"
+#include "webpagedbd/policy/pace.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/links.h"
 #include "webpagedbd/store/crawl/polls.h"
@@ -19,13 +20,14 @@ bool frontier_may_explore(const Rules *rules, const char *host)
 /* A link that waits already keeps its place along its redirects. */
 static const char want_sql[] =
     "INSERT INTO links AS l (space, key, url, target, site, purpose, named, afresh)"
-    " SELECT $1, key, url, key, site, 0, true, $2"
+    " SELECT $1, key, url, key, site, " SQL_FOR_BOOKMARK ", true, $2"
     " FROM unnest($3::uuid[], $4::text[], $5::text[]) n (key, url, site)"
-    " ON CONFLICT (key, space) DO UPDATE SET purpose = 0, stage = 0, named = true, keep = false,"
+    " ON CONFLICT (key, space) DO UPDATE SET purpose = " SQL_FOR_BOOKMARK
+    ", stage = " SQL_STAGE_WAITING ", named = true, keep = false,"
     "   afresh = l.afresh OR $2, attempts = 0, due = now(), discovery = NULL, url = excluded.url,"
     "   (target, location, hops, site, cookies) = ("
-    "     SELECT l.target, l.location, l.hops, l.site, l.cookies WHERE l.stage = 0"
-    "     UNION ALL SELECT l.key, '', 0, excluded.site, '' WHERE l.stage <> 0)"
+    "     SELECT l.target, l.location, l.hops, l.site, l.cookies WHERE l.stage = " SQL_STAGE_WAITING
+    "     UNION ALL SELECT l.key, '', 0, excluded.site, '' WHERE l.stage <> " SQL_STAGE_WAITING ")"
     " RETURNING site";
 
 static bool is_new(GHashTable *seen, Key key)
@@ -68,19 +70,9 @@ static const char prune_bookmarks_sql[] =
     "DELETE FROM links l WHERE key = ANY (ARRAY("
     "   SELECT resource FROM entries WHERE space = $1 AND NOT (" IS_WANTED ")"
     "   AND change = (SELECT change FROM spaces WHERE id = $1)))"
-    " AND space + 0 = $1 AND stage + 0 = 0 AND purpose IN (0, 4) AND NOT EXISTS ("
+    " AND space + 0 = $1 AND stage + 0 = " SQL_STAGE_WAITING " AND " LINK_IS_BOOKMARK
+    " AND NOT EXISTS ("
     " SELECT FROM entries WHERE resource = l.key AND space + 0 = $1 AND " IS_WANTED " OFFSET 0)";
-
-/* Ends links without a fetch. They go to the end of the trail, whenever the space last changed. */
-static bool give_up(Db *db, Id space, const GPtrArray *links, GError **error)
-{
-    Scope scope = { db, space };
-
-    for (guint i = 0; i < links->len; i++)
-        ((CrawlLink *)links->pdata[i])->stage = STAGE_POSTPONED;
-    return links->len == 0 || (space_begin_change(db, space, &scope.change, error) &&
-                               links_save(&scope, links, error));
-}
 
 bool frontier_prune(Db *db, Id space, GError **error)
 {
@@ -93,27 +85,15 @@ bool frontier_prune(Db *db, Id space, GError **error)
         return true;
 
     g_autoptr(CrawlLinks) links = links_underway(db, space, 0, error);
-    g_autoptr(GPtrArray) unwanted = g_ptr_array_new();
 
-    for (guint i = 0; links && i < links->len; i++) {
-        CrawlLink *link = link_at(links, i);
+    for (guint i = links ? links->len : 0; i-- > 0;) {
+        const CrawlLink *link = link_at(links, i);
         g_autofree char *host = link->discovery ? url_host(link_target_url(link)) : NULL;
 
-        if (host && !frontier_may_explore(&rules, host))
-            g_ptr_array_add(unwanted, link);
+        if (!host || frontier_may_explore(&rules, host))
+            g_ptr_array_remove_index_fast(links, i);
     }
-    return links && give_up(db, space, unwanted, error);
-}
-
-bool frontier_withdraw(const Scope *scope, Id discovery, GError **error)
-{
-    g_autoptr(CrawlLinks) links = links_underway(scope->db, scope->space, discovery, error);
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-
-    for (guint i = 0; links && i < links->len; i++)
-        if (link_at(links, i)->stage == STAGE_WAITING)
-            g_ptr_array_add(waiting, link_at(links, i));
-    return links && give_up(scope->db, scope->space, waiting, error);
+    return links && links_give_up(db, space, links, error);
 }
 
 /*
@@ -121,7 +101,9 @@ bool frontier_withdraw(const Scope *scope, Id discovery, GError **error)
  * have yet to judge; the lookup cache has most of them. A find that was withdrawn has left a mark,
  * which does not count. A judged find that it meets can no longer be withdrawn or expire.
  */
-#define IS_UNKEPT "($3 AND stage IN (1, 3) AND purpose = 2 AND NOT keep)"
+#define IS_UNKEPT                                                                                  \
+    "($3 AND stage IN (" SQL_STAGE_APPROVED ", " SQL_STAGE_REJECTED                                \
+    ") AND purpose = " SQL_FOR_DISCOVERY " AND NOT keep)"
 
 static const char release_sql[] =
     "INSERT INTO links AS l (space, discovery, keep, key, url, target, site, purpose, cluster,"
@@ -131,15 +113,19 @@ static const char release_sql[] =
     " FROM unnest($6::uuid[], $7::text[], $8::text[], $9::smallint[], $10::int[], $11::int[],"
     "   $12::text[], $13::uuid[]) n (key, url, site, purpose, cluster, fingerprint, seed, seed_key)"
     " WHERE coalesce("
-    "   (SELECT CASE WHEN " IS_UNKEPT " THEN true WHEN stage <> 6 OR discovery = $2 THEN false END"
+    "   (SELECT CASE WHEN " IS_UNKEPT " THEN true WHEN stage <> " SQL_STAGE_POSTPONED
+    " OR discovery = $2 THEN false END"
     "    FROM links WHERE key = n.key AND space = $1),"
     "   NOT EXISTS (SELECT FROM entries WHERE resource = n.key AND space + 0 = $1 OFFSET 0))"
     "   AND NOT EXISTS (SELECT FROM sites WHERE name = n.site"
     "                   AND next_allowed > now() + $5::bigint * interval '1 microsecond' OFFSET 0)"
     " LIMIT $4"
-    " ON CONFLICT (key, space) DO UPDATE SET stage = 0, discovery = $2, keep = $3, hops = 0,"
-    "   target = CASE WHEN l.stage <> 6 AND l.site = excluded.site THEN l.target ELSE l.key END,"
-    "   location = CASE WHEN l.stage <> 6 AND l.site = excluded.site THEN l.location ELSE '' END,"
+    " ON CONFLICT (key, space) DO UPDATE SET stage = " SQL_STAGE_WAITING
+    ", discovery = $2, keep = $3, hops = 0,"
+    "   target = CASE WHEN l.stage <> " SQL_STAGE_POSTPONED
+    " AND l.site = excluded.site THEN l.target ELSE l.key END,"
+    "   location = CASE WHEN l.stage <> " SQL_STAGE_POSTPONED
+    " AND l.site = excluded.site THEN l.location ELSE '' END,"
     "   site = excluded.site, requested = false, attempts = 0,"
     "   due = now(), snapshot = NULL, cluster = excluded.cluster, fingerprint = excluded.fingerprint"
     " RETURNING site";
@@ -172,6 +158,9 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
     if (discovery->keep_all && !entry_rows_make_lasting(scope, batch, error))
         return false;
 
+    if (db_batch_rows(batch) == 0)
+        return true;
+
     Rows *sites = db_query(scope->db, error, release_sql, db_int(scope->space),
                            db_int(discovery->id), db_int(discovery->keep_all), db_int(room),
                            db_int(site_longest_wait()), db_batch(batch));
@@ -183,12 +172,14 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
 /* A page that has never been fetched is tried again even if it is a find, or rechecks are off. */
 static const char due_sql[] =
     "SELECT id, url, EXISTS (SELECT FROM entries WHERE resource = l.key AND space + 0 = l.space"
-    "     AND " IS_WANTED " AND (($1 AND kind = 0) OR state = 0) OFFSET 0)"
-    " FROM links l WHERE stage > 1 AND purpose IN (0, 4) AND due <= now()"
+    "     AND " IS_WANTED " AND (($1 AND kind = " SQL_NODE_BOOKMARK
+    ") OR state = " SQL_STATE_PENDING ") OFFSET 0)"
+    " FROM links l WHERE " LINK_HAS_ENDED " AND " LINK_IS_BOOKMARK " AND due <= now()"
     " ORDER BY due LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED";
 
 static const char recheck_sql[] =
-    "UPDATE links l SET stage = 0, purpose = 4, target = key, location = '', hops = 0,"
+    "UPDATE links l SET stage = " SQL_STAGE_WAITING ", purpose = " SQL_FOR_RECHECK
+    ", target = key, location = '', hops = 0,"
     "  site = n.site, attempts = 0, due = least(due, now())"
     " FROM unnest($1::bigint[], $2::text[]) n (id, site) WHERE l.id = n.id RETURNING l.site";
 

@@ -20,9 +20,6 @@ bool frontier_prune(Db *db, Id space, GError **error);
 bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArgs *args,
                       GError **error);
 
-/* Gives up a discovery's waiting links; a later one may release them again. */
-bool frontier_withdraw(const Scope *scope, Id discovery, GError **error);
-
 /* Has a batch of the bookmarks that are due checked again, and sets *any if there were some. */
 bool frontier_recheck(Db *db, bool *any, GError **error);
 

@@ -12,10 +12,10 @@ static const char copies_sql[] =
     "  JOIN snapshots s ON s.id = e.snapshot"
     " WHERE n.afresh OR NOT s.uploaded";
 
-static Copy read_copy(Rows *rows, GHashTable *results)
+static Copy read_copy(Rows *rows, const CrawlLinks *links)
 {
-    Copy copy = { .link = rows_int(rows) };
-    const LinkResult *result = g_hash_table_lookup(results, &copy.link);
+    Copy copy = { .link = link_at(links, rows_int(rows)) };
+    const LinkResult *result = &copy.link->result;
 
     copy.entry = rows_int(rows);
     copy.snapshot = rows_int(rows);
@@ -30,18 +30,17 @@ static Copy read_copy(Rows *rows, GHashTable *results)
     return copy;
 }
 
-GArray *bookmarks_copies(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                         GError **error)
+GArray *bookmarks_copies(const Scope *scope, const CrawlLinks *links, GError **error)
 {
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_autoptr(DbBatch) pages = db_batch_new();
 
     for (guint i = 0; i < links->len; i++) {
         const CrawlLink *link = links->pdata[i];
-        const LinkResult *result = g_hash_table_lookup(results, &link->id);
+        const LinkResult *result = &link->result;
 
         if (link_is_bookmark(link) && result->facts)
-            db_batch_add(pages, db_int(link->id), db_key(link->key), db_int(link->afresh));
+            db_batch_add(pages, db_int(i), db_key(link->key), db_int(link->afresh));
     }
     if (db_batch_rows(pages) == 0)
         return g_steal_pointer(&copies);
@@ -50,28 +49,27 @@ GArray *bookmarks_copies(const Scope *scope, const GPtrArray *links, GHashTable 
         db_query(scope->db, error, copies_sql, db_int(scope->space), db_batch(pages));
 
     while (rows && rows_next(rows)) {
-        Copy copy = read_copy(rows, results);
+        Copy copy = read_copy(rows, links);
 
         g_array_append_val(copies, copy);
     }
     return rows ? g_steal_pointer(&copies) : NULL;
 }
 
-bool bookmarks_update(const Scope *scope, const GPtrArray *links, GHashTable *results,
-                      GError **error)
+bool bookmarks_update(const Scope *scope, const CrawlLinks *links, GError **error)
 {
     g_autoptr(DbBatch) batch = db_batch_new();
 
     for (guint i = 0; i < links->len; i++) {
         const CrawlLink *link = links->pdata[i];
-        const LinkResult *result = g_hash_table_lookup(results, &link->id);
+        const LinkResult *result = &link->result;
         bool fetched = result->outcome == FETCH_PAGE;
         NodeState state;
 
         if (!link_is_bookmark(link) || result->outcome == FETCH_REDIRECT)
             continue;
 
-        DbValue new_state = link_entry_state(link, result, &state) ? db_int(state) : db_null();
+        DbValue new_state = link_entry_state(link, &state) ? db_int(state) : db_null();
 
         db_batch_add(batch, db_key(link->key), new_state, db_text(result->problem),
                      db_optional(fetched ? result->snapshot : 0),

@@ -31,10 +31,9 @@ bool cookies_keep(Db *db, const CookieJars *jars, GError **error)
 {
     FOR_EACH(jar, jars, jars)
         if (!db_run(db, error,
-                    "UPDATE links SET cookies = $3 WHERE id = $2 AND stage + 0 = $4"
+                    "UPDATE links SET cookies = $3 WHERE id = $2 AND stage + 0 = " SQL_STAGE_WAITING
                     " AND site = (SELECT instance FROM leases WHERE token = $1)",
-                    db_int(jar->lease), db_int(jar->link), db_text(jar->cookies),
-                    db_int(STAGE_WAITING)))
+                    db_int(jar->lease), db_int(jar->link), db_text(jar->cookies)))
             return false;
     return true;
 }

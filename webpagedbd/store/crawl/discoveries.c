@@ -1,16 +1,18 @@
 #include "webpagedbd/store/crawl/discoveries.h"
 
 #include "common/base/settings.h"
-#include "webpagedbd/store/crawl/sites.h"
-#include "webpagedbd/store/frontier.h"
 
-#define DISCOVERY_COLUMNS(most)                                                                          \
-    "d.id, d.space, d.pages, d.keep_all, d.same_site, d.automatic, d.started, d.finished,"               \
-    " (SELECT count(*) FROM (SELECT FROM links WHERE d.finished IS NULL AND space = d.space"             \
-    "    AND " IS_AWAITED_BOOKMARK(                                                                      \
-        "$2") " LIMIT " most ") waiting),"                                                               \
-              " (SELECT count(*) FROM links WHERE space = d.space AND stage <= 1 AND discovery = d.id)," \
-              " d.fetched, d.found, d.remark"
+#define IS_AWAITED IS_AWAITED_BOOKMARK("$2")
+#define DISCOVERY_COLUMNS(most)                                                                    \
+    "d.id, d.space, d.pages, d.keep_all, d.same_site, d.automatic, d.started, d.finished,"         \
+    " (SELECT count(*) FROM (SELECT FROM links WHERE d.finished IS NULL AND space = d.space"       \
+    "    AND " IS_AWAITED " LIMIT " most ") waiting),"                                             \
+    " (SELECT count(*) FROM links WHERE space = d.space AND " LINK_IS_UNDERWAY                     \
+    " AND discovery = d.id),"                                                                      \
+    " d.fetched, d.found, d.remark"
+#define EXACT_COLUMNS DISCOVERY_COLUMNS("ALL")
+/* The advisor asks at each change, and only needs to know whether any bookmark waits. */
+#define QUICK_COLUMNS DISCOVERY_COLUMNS("1")
 
 static void read_discovery(Rows *rows, Discovery *discovery)
 {
@@ -36,13 +38,12 @@ static bool fail_missing(GError **error)
 
 bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **error)
 {
-    g_autoptr(Rows) rows = db_query(
-        scope->db, error,
-        "SELECT " DISCOVERY_COLUMNS(
-            "ALL") " FROM discoveries d WHERE space + 0 = $1"
-                   " AND id = coalesce($3, (SELECT coalesce(min(id) FILTER (WHERE finished IS NULL),"
-                   "   max(id)) FROM discoveries WHERE space = $1))",
-        db_int(scope->space), db_int(site_longest_wait()), db_optional(id));
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error,
+                 "SELECT " EXACT_COLUMNS " FROM discoveries d WHERE space + 0 = $1"
+                 " AND id = coalesce($3, (SELECT coalesce(min(id) FILTER (WHERE finished IS NULL),"
+                 "   max(id)) FROM discoveries WHERE space = $1))",
+                 db_int(scope->space), db_int(site_longest_wait()), db_optional(id));
 
     if (!rows || !(rows_next(rows) || fail_missing(error)))
         return false;
@@ -50,13 +51,11 @@ bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **err
     return true;
 }
 
-/* The advisor asks at each change, and only needs to know whether any bookmark waits. */
 static const char work_sql[] =
     "SELECT s.id, s.change, EXISTS (SELECT FROM feed_items WHERE space = s.id AND rating IS NULL),"
-    " " DISCOVERY_COLUMNS(
-        "1") " FROM spaces s LEFT JOIN LATERAL ("
-             "   SELECT * FROM discoveries WHERE space = s.id AND finished IS NULL ORDER BY id + 0 LIMIT 1) d"
-             " ON true WHERE s.id BETWEEN coalesce($1, 0) AND coalesce($1, 2147483647) ORDER BY s.id";
+    " " QUICK_COLUMNS " FROM spaces s LEFT JOIN LATERAL ("
+    "   SELECT * FROM discoveries WHERE space = s.id AND finished IS NULL ORDER BY id + 0 LIMIT 1) d"
+    " ON true WHERE s.id BETWEEN coalesce($1, 0) AND coalesce($1, 2147483647) ORDER BY s.id";
 
 bool discoveries_work(Db *db, Id space, WorkList *list, GError **error)
 {
@@ -89,21 +88,30 @@ bool space_hold(Scope *scope, GError **error)
 bool discovery_hold(Scope *scope, Id id, Discovery *discovery, GError **error)
 {
     g_autoptr(Rows) rows =
-        db_query(scope->db, error, "SELECT space FROM discoveries WHERE id = $1", db_int(id));
+        db_query(scope->db, error,
+                 "SELECT id, change FROM spaces"
+                 " WHERE id = (SELECT space FROM discoveries WHERE id = $1) FOR NO KEY UPDATE",
+                 db_int(id));
 
     if (!rows || !(rows_next(rows) || fail_missing(error)))
         return false;
     scope->space = rows_int(rows);
-    return space_hold(scope, error) && discovery_get(scope, id, discovery, error);
+    scope->change = rows_int(rows);
+    return discovery_get(scope, id, discovery, error);
 }
 
 bool discovery_finish(const Scope *scope, Id id, const char *remark, GError **error)
 {
-    return db_run(scope->db, error,
+    g_autoptr(CrawlLinks) links = links_underway(scope->db, scope->space, id, error);
+
+    for (guint i = links ? links->len : 0; i-- > 0;)
+        if (link_at(links, i)->stage != STAGE_WAITING)
+            g_ptr_array_remove_index_fast(links, i);
+    return links && links_give_up(scope->db, scope->space, links, error) &&
+           db_run(scope->db, error,
                   "UPDATE discoveries SET finished = now(), remark = $2"
                   " WHERE id = $1 AND finished IS NULL",
-                  db_int(id), db_text(remark)) &&
-           frontier_withdraw(scope, id, error);
+                  db_int(id), db_text(remark));
 }
 
 static bool finish_each(const Scope *scope, const char *sql, const char *remark, GError **error)
@@ -144,32 +152,43 @@ bool discoveries_give_up(const Scope *scope, GError **error)
                        "too many sites could not be reached; is the network up?", error);
 }
 
-/*
- * Today's allowance is daily_pages, or what is left of the first run, which has some pages for
- * each folder. An open automatic discovery grows as an import brings more folders.
- */
-static const char plan_sql[] =
-    "WITH past AS ("
-    "  SELECT coalesce(sum(fetched) FILTER (WHERE started < now() - interval '1 day'), 0) AS earlier,"
-    "    coalesce(sum(fetched) FILTER (WHERE started >= now() - interval '1 day' AND automatic"
-    "                                  AND finished IS NOT NULL), 0) AS today,"
-    "    coalesce(bool_or(finished IS NULL OR (NOT $4 AND automatic"
-    "                     AND started > now() - interval '6 hours')), false) AS recent"
-    "  FROM discoveries WHERE space = $1),"
-    " allowance AS ("
-    "  SELECT recent, greatest($2::int, least($3::int,"
-    "      60 * (5 + (SELECT count(*) FROM clusters WHERE space = $1))) - earlier) - today AS pages"
-    "  FROM past),"
-    " grown AS ("
-    "  UPDATE discoveries d SET pages = a.pages FROM allowance a"
-    "  WHERE space = $1 AND finished IS NULL AND automatic AND d.pages < a.pages)"
-    " INSERT INTO discoveries (space, pages, automatic)"
-    " SELECT $1, pages, true FROM allowance WHERE pages > 0 AND NOT recent"
-    "   AND EXISTS (SELECT FROM entry_tallies WHERE space = $1 AND tag = '' AND count > 0)";
+static const char past_sql[] =
+    "SELECT sum(fetched) FILTER (WHERE started < now() - interval '1 day')::bigint,"
+    "  sum(fetched) FILTER (WHERE started >= now() - interval '1 day' AND automatic"
+    "                       AND finished IS NOT NULL)::bigint,"
+    "  (SELECT count(*) FROM clusters WHERE space = $1),"
+    "  min(pages) FILTER (WHERE finished IS NULL AND automatic),"
+    "  bool_or(finished IS NULL OR (NOT $2 AND automatic AND started > now() - interval '6 hours'))"
+    " FROM discoveries WHERE space = $1";
+
+static const char grow_sql[] =
+    "UPDATE discoveries SET pages = $2 WHERE space = $1 AND finished IS NULL AND automatic";
+
+static const char start_sql[] =
+    "INSERT INTO discoveries (space, pages, automatic) SELECT $1, $2, true"
+    " WHERE EXISTS (SELECT FROM entry_tallies WHERE space = $1 AND tag = '' AND count > 0)";
 
 bool discoveries_plan(const Scope *scope, bool at_once, GError **error)
 {
-    return settings.daily_pages == 0 ||
-           db_run(scope->db, error, plan_sql, db_int(scope->space), db_int(settings.daily_pages),
-                  db_int(settings.first_run_pages), db_int(at_once));
+    if (settings.daily_pages == 0)
+        return true;
+
+    g_autoptr(Rows) rows =
+        db_query(scope->db, error, past_sql, db_int(scope->space), db_int(at_once));
+    PagesSpent spent;
+
+    if (!rows || !rows_next(rows))
+        return false;
+    spent.earlier = rows_int(rows);
+    spent.today = rows_int(rows);
+    spent.folders = rows_int(rows);
+
+    int64_t pages = daily_allowance(&spent);
+    int64_t running = rows_int(rows);
+    bool too_soon = rows_int(rows);
+
+    /* An automatic discovery that runs grows as an import brings more folders. */
+    return pages <= running || (too_soon && !running) ||
+           db_run(scope->db, error, running ? grow_sql : start_sql, db_int(scope->space),
+                  db_int(pages));
 }

@@ -1,15 +1,16 @@
 /* Discoveries: who has asked for what, and how far each has come. */
 #pragma once
 
-#include "proto/crawl-owned.h"
-#include "webpagedbd/store/spaces.h"
+#include "webpagedbd/policy/pace.h"
+#include "webpagedbd/store/crawl/links.h"
 
 /* Of a link, given site_longest_wait(). A bookmark that has been postponed twice, or whose site is
  * far off, holds nothing up. */
 #define IS_AWAITED_BOOKMARK(longest_wait)                                                          \
-    "stage <= 1 AND discovery IS NULL AND purpose = 0 AND attempts < 2 AND site NOT IN ("          \
-    " SELECT name FROM sites WHERE due > now() + " longest_wait                                    \
-    "::bigint * interval '1 microsecond')"
+    LINK_IS_UNDERWAY " AND discovery IS NULL AND purpose = " SQL_FOR_BOOKMARK                      \
+                     " AND attempts < 2 AND site NOT IN ("                                         \
+                     " SELECT name FROM sites WHERE due > now() + " longest_wait                   \
+                     "::bigint * interval '1 microsecond')"
 
 /* Fills a zeroed *discovery; id 0 means the one that runs, or else the space's latest. */
 bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **error);
@@ -24,13 +25,14 @@ bool discovery_hold(Scope *scope, Id id, Discovery *discovery, GError **error);
 
 /* The rest run in a transaction that holds the space. */
 
-/* It takes the place of an automatic one. */
+/* The new discovery takes the place of an automatic one. */
 bool discovery_start(const Scope *scope, const DiscoverArgs *args, Id *id, GError **error);
+/* Gives up the discovery's waiting links. */
 bool discovery_finish(const Scope *scope, Id id, const char *remark, GError **error);
 
 /* Starts an automatic discovery if today's allowance is not used up: `at_once`, or some hours
  * after the last. */
 bool discoveries_plan(const Scope *scope, bool at_once, GError **error);
 
-/* Ends those that have had as many links postponed as they may fetch. */
+/* Ends the discoveries that have had as many links postponed as they may fetch. */
 bool discoveries_give_up(const Scope *scope, GError **error);

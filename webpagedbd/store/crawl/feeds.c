@@ -143,7 +143,8 @@ static const char waiting_sql[] =
     " WHERE i.space = $1 AND i.id > $2 AND CASE WHEN $3 THEN i.rating IS NULL ELSE i.url <> ''"
     "   AND f.id <> ALL (ARRAY(SELECT id FROM subscriptions s"
     "                          WHERE space = $1 AND NOT removed AND " FEED_IS_EXCLUDED "))"
-    "   AND NOT EXISTS (SELECT FROM links WHERE key = i.key AND space = $1 AND stage <> 6) END"
+    "   AND NOT EXISTS (SELECT FROM links WHERE key = i.key AND space = $1 AND stage <> " SQL_STAGE_POSTPONED
+    ") END"
     " ORDER BY i.id LIMIT $4";
 
 bool feeds_waiting_items(Db *db, const WaitingItemArgs *args, WaitingItemList *list, GError **error)

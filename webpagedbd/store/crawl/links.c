@@ -1,5 +1,7 @@
 #include "webpagedbd/store/crawl/links.h"
 
+#include "common/url/url.h"
+#include "webpagedbd/policy/pace.h"
 #include "webpagedbd/store/crawl/sites.h"
 
 #define LINK_COLUMNS                                                                               \
@@ -7,21 +9,17 @@
     " l.stage, l.named, l.afresh, l.keep, l.requested, l.attempts, l.failures, l.period,"          \
     " l.discovery, l.cluster, l.fingerprint, l.snapshot, l.entry "
 
-static void clear_link(void *data)
+static void free_link(void *data)
 {
     CrawlLink *link = data;
 
     g_free(link->url);
     g_free(link->location);
     g_free(link->site);
-}
-
-CrawlLinks *links_new(void)
-{
-    CrawlLinks *links = g_array_new(FALSE, TRUE, sizeof(CrawlLink));
-
-    g_array_set_clear_func(links, clear_link);
-    return links;
+    g_free(link->cached.etag);
+    g_free(link->cached.last_modified);
+    g_free(link->cached.title);
+    g_free(link);
 }
 
 static void read_link(Rows *rows, CrawlLink *link)
@@ -50,55 +48,96 @@ static void read_link(Rows *rows, CrawlLink *link)
     link->entry = rows_int(rows);
 }
 
-/* Takes the rows over. */
-static CrawlLinks *read_links(Rows *result)
+/* Takes the rows over. `read` reads one of them. */
+static CrawlLinks *read_links(void (*read)(Rows *, CrawlLink *), Rows *result)
 {
     g_autoptr(Rows) rows = result;
+    CrawlLinks *links = rows ? g_ptr_array_new_full(rows_count(rows), free_link) : NULL;
 
-    if (!rows)
-        return NULL;
+    while (rows && rows_next(rows)) {
+        CrawlLink *link = g_new0(CrawlLink, 1);
 
-    CrawlLinks *links = g_array_set_size(links_new(), rows_count(rows));
-
-    for (size_t i = 0; rows_next(rows); i++)
-        read_link(rows, link_at(links, i));
+        read(rows, link);
+        g_ptr_array_add(links, link);
+    }
     return links;
 }
 
 /* "stage + 0" keeps the planner from reading the whole index of waiting links instead. */
+#define STILL_WAITING                                                                              \
+    " WHERE l.id = ANY ($1::bigint[]) AND stage + 0 = " SQL_STAGE_WAITING " ORDER BY l.space, l.id"
+
 CrawlLinks *links_waiting(Db *db, const DbBatch *ids, GError **error)
 {
-    return read_links(db_query(db, error,
-                               LINK_COLUMNS "FROM links l WHERE id = ANY ($1::bigint[])"
-                                            " AND stage + 0 = 0 ORDER BY space, id",
-                               db_batch(ids)));
+    return read_links(
+        read_link, db_query(db, error, LINK_COLUMNS "FROM links l" STILL_WAITING, db_batch(ids)));
+}
+
+static const char with_copies_sql[] =
+    LINK_COLUMNS ", s.id, s.body, s.text_key, s.title FROM links l"
+                 " LEFT JOIN resources r ON (r.key, r.space) = (l.target, l.space)"
+                 " LEFT JOIN snapshots s ON s.id = r.snapshot" STILL_WAITING;
+
+static void read_with_copy(Rows *rows, CrawlLink *link)
+{
+    read_link(rows, link);
+    link->cached.snapshot = rows_int(rows);
+    link->cached.body_key = rows_key(rows);
+    link->cached.text_key = rows_key(rows);
+    link->cached.title = rows_copy_text(rows);
+}
+
+CrawlLinks *links_waiting_with_copies(Db *db, const DbBatch *ids, GError **error)
+{
+    return read_links(read_with_copy, db_query(db, error, with_copies_sql, db_batch(ids)));
 }
 
 CrawlLinks *links_of_site(Db *db, const char *site, bool far_off, GError **error)
 {
-    return read_links(db_query(db, error,
-                               LINK_COLUMNS "FROM links l WHERE site = $1 AND stage = 0"
-                                            " AND (due <= now() OR ($2 AND discovery IS NOT NULL))",
+    return read_links(read_link,
+                      db_query(db, error,
+                               LINK_COLUMNS
+                               "FROM links l WHERE site = $1 AND stage = " SQL_STAGE_WAITING
+                               " AND (due <= now() OR ($2 AND discovery IS NOT NULL))",
                                db_text(site), db_int(far_off)));
 }
 
 static const char next_sql[] = LINK_COLUMNS
-    "FROM unnest($2::text[], $3::int[]) want (site, most), LATERAL ("
-    "  SELECT * FROM links WHERE site = want.site AND stage = 0 AND due <= now()"
+    ", r.snapshot, now(), r.checked, f.unchanged,"
+    "  coalesce(r.etag, f.etag), coalesce(r.last_modified, f.last_modified)"
+    " FROM unnest($2::text[], $3::int[]) want (site, most), LATERAL ("
+    "  SELECT * FROM links WHERE site = want.site AND stage = " SQL_STAGE_WAITING
+    " AND due <= now()"
     "    AND uuid_send(target) NOT IN ("
     "      SELECT substr($1::bytea, i, 16) FROM generate_series(1, length($1::bytea), 16) i)"
-    "  ORDER BY purpose, id LIMIT want.most) l";
+    "  ORDER BY purpose, id LIMIT want.most) l"
+    " LEFT JOIN resources r ON (r.key, r.space) = (l.target, l.space) AND l.purpose <> " SQL_FOR_FEED
+    " LEFT JOIN LATERAL (SELECT * FROM subscriptions"
+    "   WHERE l.purpose = " SQL_FOR_FEED " AND poll = l.key OFFSET 0) f ON true";
+
+static void read_with_validators(Rows *rows, CrawlLink *link)
+{
+    read_link(rows, link);
+    link->cached.snapshot = rows_int(rows);
+    link->cached.age = rows_int(rows);
+    link->cached.age -= rows_int(rows);
+    link->cached.unchanged = (int)rows_int(rows);
+    link->cached.etag = rows_copy_text(rows);
+    link->cached.last_modified = rows_copy_text(rows);
+}
 
 CrawlLinks *links_next(Db *db, const DbBatch *sites, const Key *held, size_t held_count,
                        GError **error)
 {
     return read_links(
+        read_with_validators,
         db_query(db, error, next_sql, db_bytes(held, held_count * sizeof *held), db_batch(sites)));
 }
 
 CrawlLinks *links_by_key(Db *db, Id space, const DbBatch *keys, GError **error)
 {
-    return read_links(db_query(db, error,
+    return read_links(read_link,
+                      db_query(db, error,
                                LINK_COLUMNS "FROM unnest($2::uuid[]) wanted (key), LATERAL ("
                                             " SELECT * FROM links WHERE space = $1"
                                             " AND key = wanted.key OFFSET 0) l",
@@ -107,8 +146,9 @@ CrawlLinks *links_by_key(Db *db, Id space, const DbBatch *keys, GError **error)
 
 CrawlLinks *links_underway(Db *db, Id space, Id discovery, GError **error)
 {
-    return read_links(db_query(db, error,
-                               LINK_COLUMNS "FROM links l WHERE space = $1 AND stage <= 1"
+    return read_links(read_link,
+                      db_query(db, error,
+                               LINK_COLUMNS "FROM links l WHERE space = $1 AND " LINK_IS_UNDERWAY
                                             " AND $2::int IN (0, discovery)",
                                db_int(space), db_int(discovery)));
 }
@@ -117,9 +157,10 @@ static const char save_sql[] =
     "UPDATE links l SET target = n.target, location = n.location, hops = n.hops, site = n.site,"
     "  stage = n.stage, afresh = n.afresh, requested = n.requested, attempts = n.attempts,"
     "  failures = n.failures, period = n.period, snapshot = n.snapshot, entry = n.entry,"
-    "  cookies = CASE WHEN n.stage = 0 AND n.hops > 0 THEN l.cookies ELSE '' END,"
+    "  cookies = CASE WHEN n.stage = " SQL_STAGE_WAITING
+    " AND n.hops > 0 THEN l.cookies ELSE '' END,"
     "  due = now() + n.delay * interval '1 microsecond', change = $1,"
-    "  settled = CASE WHEN n.stage = 0 THEN l.settled ELSE now() END"
+    "  settled = CASE WHEN n.stage = " SQL_STAGE_WAITING " THEN l.settled ELSE now() END"
     " FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::smallint[],"
     "   $8::bool[], $9::bool[], $10::smallint[], $11::smallint[], $12::bigint[], $13::bigint[],"
     "   $14::int[], $15::bigint[])"
@@ -155,16 +196,14 @@ static void add_to_tally(DbBatch *tally, const CrawlLink *link)
                      db_int(link->stage == STAGE_POSTPONED && !fetched));
 }
 
-bool links_save(const Scope *scope, const GPtrArray *links, GError **error)
+bool links_save(const Scope *scope, const CrawlLinks *links, GError **error)
 {
     Db *db = scope->db;
     g_autoptr(DbBatch) rows = db_batch_new();
     g_autoptr(DbBatch) tally = db_batch_new();
     g_autoptr(DbBatch) sites = db_batch_new();
 
-    for (size_t i = 0; i < links->len; i++) {
-        const CrawlLink *link = links->pdata[i];
-
+    FOR_EACH_LINK(link, links) {
         db_batch_add(rows, db_int(link->id), db_key(link->target), db_text(link->location),
                      db_int(link->hops), db_text(link->site), db_int(link->stage),
                      db_int(link->afresh), db_int(link->requested), db_int(link->attempts),
@@ -179,4 +218,55 @@ bool links_save(const Scope *scope, const GPtrArray *links, GError **error)
            (db_batch_rows(tally) == 0 ||
             db_run(db, error, tally_sql, db_int(scope->space), db_batch(tally))) &&
            sites_expect(db, sites, error);
+}
+
+/* The links go to the end of the trail, whenever the space last changed. */
+bool links_give_up(Db *db, Id space, const CrawlLinks *links, GError **error)
+{
+    Scope scope = { db, space };
+
+    FOR_EACH_LINK(link, links)
+        link->stage = STAGE_POSTPONED;
+    return links->len == 0 || (space_begin_change(db, space, &scope.change, error) &&
+                               links_save(&scope, links, error));
+}
+
+static const char aliases_sql[] =
+    "INSERT INTO links (space, key, url, target, site, purpose, stage, change, settled)"
+    " SELECT $1, key, '', key, '', " SQL_FOR_DISCOVERY ", " SQL_STAGE_DUPLICATE ", $2, now()"
+    " FROM unnest($3::uuid[]) key"
+    " ON CONFLICT DO NOTHING";
+
+bool links_add_aliases(const Scope *scope, const DbBatch *keys, GError **error)
+{
+    return db_batch_rows(keys) == 0 || db_run(scope->db, error, aliases_sql, db_int(scope->space),
+                                              db_int(scope->change), db_batch(keys));
+}
+
+static const char destination_sql[] =
+    "SELECT EXISTS (SELECT FROM links WHERE key = $2 AND space = $1 AND id <> $3 AND stage <> " SQL_STAGE_POSTPONED
+    "                 AND target = key)"
+    "    OR EXISTS (SELECT FROM entries WHERE resource = $2 AND space + 0 = $1 AND deleted IS NOT NULL),"
+    "  CASE WHEN $6 AND (SELECT same_site FROM discoveries WHERE id = $4)"
+    "       THEN NOT EXISTS (SELECT FROM entries WHERE space = $1 AND kind = " SQL_NODE_BOOKMARK
+    " AND host = $5) END,"
+    "  EXISTS (SELECT FROM sites WHERE name = $7"
+    "          AND next_allowed > now() + $8::bigint * interval '1 microsecond')";
+
+bool link_destination(Db *db, const CrawlLink *link, const char *host, Destination *destination,
+                      GError **error)
+{
+    g_autofree char *host_before = url_host(link_target_url(link));
+    g_autofree char *site = url_site(link->result.location);
+    g_autoptr(Rows) rows = db_query(
+        db, error, destination_sql, db_int(link->space), db_key(url_key(link->result.location)),
+        db_int(link->id), db_int(link->discovery), db_text(host),
+        db_int(g_strcmp0(host, host_before) != 0), db_text(site), db_int(site_longest_wait()));
+
+    if (!rows || !rows_next(rows))
+        return false;
+    destination->known = rows_int(rows);
+    destination->off_site = rows_int(rows);
+    destination->far_off = rows_int(rows);
+    return true;
 }

@@ -1,7 +1,5 @@
 #include "webpagedbd/store/crawl/polls.h"
 
-#include "common/base/clock.h"
-#include "common/base/settings.h"
 #include "webpagedbd/policy/items.h"
 #include "webpagedbd/store/crawl/feeds.h"
 #include "webpagedbd/store/crawl/sites.h"
@@ -11,13 +9,13 @@
 /* A feed that the user named is their request; one that a page announced obeys robots.txt. */
 static const char start_sql[] =
     "INSERT INTO links (space, key, url, target, site, purpose, named)"
-    " SELECT space, poll, url, key, site, $2, NOT announced FROM subscriptions s"
+    " SELECT space, poll, url, key, site, " SQL_FOR_FEED ", NOT announced FROM subscriptions s"
     " WHERE next_poll <= now() AND $1::int IN (0, space) AND " IS_POLLED
     " ON CONFLICT DO NOTHING RETURNING site";
 
 bool polls_start(Db *db, Id space, bool *started, GError **error)
 {
-    Rows *rows = db_query(db, error, start_sql, db_int(space), db_int(FOR_FEED));
+    Rows *rows = db_query(db, error, start_sql, db_int(space));
 
     *started = rows && rows_count(rows) > 0;
     return sites_expect_rows(db, rows, error);
@@ -32,13 +30,13 @@ bool polls_prune(Db *db, Id space, GError **error)
                   db_int(space));
 }
 
-/* Its items borrow from the rows. */
+/* The items borrow from the rows. */
 static GArray *read_items(Rows *rows)
 {
-    GArray *items = g_array_new(FALSE, FALSE, sizeof(Item));
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(PolledItem));
 
     while (rows_next(rows)) {
-        Item item = { .id = rows_int(rows) };
+        PolledItem item = { .id = rows_int(rows) };
 
         item.key = rows_key(rows);
         item.url = rows_text(rows);
@@ -62,8 +60,8 @@ static const char add_items_sql[] =
 static const char forget_items_sql[] =
     "DELETE FROM feed_items WHERE id = ANY ($1::bigint[]) AND seen < now() - interval '60 days'";
 
-static bool add_items(const Scope *scope, Id subscription, const FeedDocument *feed, bool *any,
-                      GError **error)
+bool poll_add_items(const Scope *scope, Id subscription, const FeedDocument *feed, bool *any,
+                    GError **error)
 {
     g_autoptr(Rows) rows = db_query(
         scope->db, error,
@@ -80,15 +78,15 @@ static bool add_items(const Scope *scope, Id subscription, const FeedDocument *f
 
     items_pair(listed, known);
     for (guint i = 0; i < listed->len; i++) {
-        const Item *item = &g_array_index(listed, Item, i);
+        const PolledItem *item = &g_array_index(listed, PolledItem, i);
 
         if (!item->paired)
             db_batch_add(added, db_key(item->key), db_text(item->url), db_text(item->title),
                          db_text(item->summary), db_optional(item->published));
     }
     for (guint i = 0; i < known->len; i++)
-        if (!g_array_index(known, Item, i).paired)
-            db_batch_add(unlisted, db_int(g_array_index(known, Item, i).id));
+        if (!g_array_index(known, PolledItem, i).paired)
+            db_batch_add(unlisted, db_int(g_array_index(known, PolledItem, i).id));
     *any = db_batch_rows(added) > 0;
     return db_run(scope->db, error, forget_items_sql, db_batch(unlisted)) &&
            db_run(scope->db, error, add_items_sql, db_int(scope->space), db_int(subscription),
@@ -112,7 +110,7 @@ static const char merge_sql[] =
     " UPDATE subscriptions SET removed = true, source = $2"
     " WHERE id = $1 AND EXISTS (SELECT FROM twin)";
 
-static bool merge(const Scope *scope, Id subscription, Key source, bool *merged, GError **error)
+bool poll_merge(const Scope *scope, Id subscription, Key source, bool *merged, GError **error)
 {
     g_autoptr(Rows) rows =
         db_query(scope->db, error, merge_sql, db_int(subscription), db_key(source));
@@ -130,43 +128,34 @@ static const char polled_sql[] =
     "  next_poll = now() + $2::bigint * interval '1 microsecond', unchanged = unchanged + 1"
     " WHERE id = $1";
 
-static bool record_poll(const Scope *scope, const CrawlLink *link, const LinkResult *result,
-                        GError **error)
+bool poll_feed(Db *db, const CrawlLink *link, PolledFeed *feed, GError **error)
 {
     g_autoptr(Rows) rows = db_query(
-        scope->db, error,
+        db, error,
         "SELECT id, period, source IS NULL FROM subscriptions WHERE poll = $1 AND NOT removed",
         db_key(link->key));
 
-    if (!rows || !rows_next(rows))
-        return rows != NULL;
+    if (rows && rows_next(rows)) {
+        feed->id = rows_int(rows);
+        feed->period = rows_int(rows);
+        feed->unread = rows_int(rows);
+    }
+    return rows != NULL;
+}
 
-    Id id = rows_int(rows);
-    int64_t period = rows_int(rows);
-    int64_t usual = settings.feed_poll_s * SECOND;
+bool poll_record(Db *db, const CrawlLink *link, const PolledFeed *feed, GError **error)
+{
+    const LinkResult *result = &link->result;
     const Fetched *read = result->outcome == FETCH_FEED ? result->fetched : NULL;
-    bool merged = false, grown = false;
 
-    if (read && rows_int(rows) && !merge(scope, id, link->target, &merged, error))
-        return false;
-    if (merged)
-        return true;
-    if (read && !add_items(scope, id, &read->feed, &grown, error))
-        return false;
-    /* That we could not ask says nothing of how often the feed changes. */
-    if (period == 0 || result->outcome == FETCH_POSTPONED)
-        period = usual;
-    else
-        period = period_adapt(period, grown, usual / 4, 24 * usual);
-    return db_run(scope->db, error, polled_sql, db_int(id), db_int(period),
+    return db_run(db, error, polled_sql, db_int(feed->id), db_int(feed->period),
                   db_text(read || result->outcome == FETCH_UNCHANGED ? "" : result->problem)) &&
            (!read ||
-            db_run(scope->db, error, read_sql, db_int(id), db_key(link->target),
+            db_run(db, error, read_sql, db_int(feed->id), db_key(link->target),
                    db_text(read->feed.title), db_text(read->etag), db_text(read->last_modified)));
 }
 
-bool poll_end(const Scope *scope, const CrawlLink *link, const LinkResult *result, GError **error)
+bool poll_delete(Db *db, const CrawlLink *link, GError **error)
 {
-    return record_poll(scope, link, result, error) &&
-           db_run(scope->db, error, "DELETE FROM links WHERE id = $1", db_int(link->id));
+    return db_run(db, error, "DELETE FROM links WHERE id = $1", db_int(link->id));
 }

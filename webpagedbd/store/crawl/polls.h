@@ -10,5 +10,22 @@ bool polls_start(Db *db, Id space, bool *started, GError **error);
 /* Drops the space's waiting polls of feeds that are no longer wanted. */
 bool polls_prune(Db *db, Id space, GError **error);
 
-/* Stores what a poll has brought, and deletes its link. */
-bool poll_end(const Scope *scope, const CrawlLink *link, const LinkResult *result, GError **error);
+typedef struct {
+    Id id;
+    int64_t period;
+    bool unread; /* no poll has read the feed yet */
+} PolledFeed;
+
+/* The subscription that a poll is for. A zeroed *feed stays so if that has ended. */
+bool poll_feed(Db *db, const CrawlLink *link, PolledFeed *feed, GError **error);
+
+/* Ends the subscription, and sets *merged, if the space already follows the feed at `source`. */
+bool poll_merge(const Scope *scope, Id subscription, Key source, bool *merged, GError **error);
+
+/* Stores the feed's new items, and sets *any if there are some. */
+bool poll_add_items(const Scope *scope, Id subscription, const FeedDocument *feed, bool *any,
+                    GError **error);
+
+/* Stores the poll's result, and has the next one follow after feed->period. */
+bool poll_record(Db *db, const CrawlLink *link, const PolledFeed *feed, GError **error);
+bool poll_delete(Db *db, const CrawlLink *link, GError **error);

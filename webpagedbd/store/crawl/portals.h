@@ -1,23 +1,13 @@
-/* Where links have lately ended without a sure page, and the portals that this shows. */
+/* The table `landings`: where links have lately ended without a sure page. It shows the portals. */
 #pragma once
 
 #include "webpagedbd/store/crawl/links.h"
 
-typedef struct {
-    const CrawlLink *link;
-    Key place;
-} Landing;
+/* Records the places of the results that may be a portal's. */
+bool portals_record(const Scope *scope, const CrawlLinks *links, GError **error);
 
-typedef struct {
-    GHashTable *places; /* Keys at which the links of several sites have ended */
-    bool shut;          /* there is such a place, and no page has come since it appeared */
-} Portals;
+/* The `portals` and `shut` of portal_postpone. */
+GArray *portals_find(const Scope *scope, bool *shut, GError **error);
 
-void portals_clear(Portals *portals);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Portals, portals_clear)
-
-bool landings_record(const Scope *scope, const GArray *landings, GError **error);
-bool landings_portals(const Scope *scope, Portals *portals, GError **error);
-
-/* The first bookmarks to end at a portal were settled before it could be told. They wait again. */
-bool landings_recall_first(Scope *scope, const Portals *portals, GError **error);
+/* The first bookmarks to reach a portal ended there before it could be told. They wait again. */
+bool portals_retry_first(Scope *scope, const GArray *portals, GError **error);

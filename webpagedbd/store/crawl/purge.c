@@ -2,16 +2,13 @@
 
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
-#include "webpagedbd/news.h"
+#include "webpagedbd/store/crawl/links.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/fencing.h"
 #include "webpagedbd/store/snapshots.h"
 
 METRIC(entries_purged_total, "Finds and trash that the purger has removed.");
 METRIC(archive_bytes, "Size of the stored pages, as the purger last measured it here.");
-
-/* Rejected pages teach the advisor what a folder is not about, so this many outlive the cache. */
-enum { SAMPLE = 3000, SAMPLE_WHEN_FULL = 300 };
 
 /* These statements do read whole tables. */
 static Db *begin_sweep(uint64_t token, GError **error)
@@ -26,22 +23,25 @@ static Db *begin_sweep(uint64_t token, GError **error)
                : NULL;
 }
 
-#define UNTOUCHED_FIND "kind = 1 AND NOT touched AND NOT lasting AND deleted IS NULL"
+#define UNTOUCHED_FIND                                                                             \
+    "kind = " SQL_NODE_FIND " AND NOT touched AND NOT lasting AND deleted IS NULL"
 #define IS_EXPIRED "((" UNTOUCHED_FIND " AND stored < $1) OR (deleted < $2 AND NOT purged))"
 
-/* Asked again once the space is held, since the user may have kept one meanwhile. */
-static bool purge_some(uint64_t token, Id space, const Id *ids, size_t count, const DbValue *limits,
-                       GError **error)
+/* The entries are checked again once the space is held, since the user may have kept one meanwhile.
+ */
+static bool purge_some(uint64_t token, Id space, const Id *ids, size_t count,
+                       const PurgeLimits *limits, GError **error)
 {
     g_auto(Scope) scope = { fencing_begin(token, error), space };
 
     if (!scope.db || !space_begin_change(scope.db, space, &scope.change, error))
         return false;
 
-    g_autoptr(Rows) rows = db_query(scope.db, error,
-                                    "SELECT array_agg(id) FROM entries"
-                                    " WHERE id = ANY ($3::int[]) AND " IS_EXPIRED,
-                                    limits[0], limits[1], db_ids(ids, count));
+    g_autoptr(Rows) rows =
+        db_query(scope.db, error,
+                 "SELECT array_agg(id) FROM entries"
+                 " WHERE id = ANY ($3::int[]) AND " IS_EXPIRED,
+                 db_optional(limits->finds), db_optional(limits->trash), db_ids(ids, count));
     u_int still = 0;
     g_autofree Id *expired = rows && rows_next(rows) ? rows_ids(rows, &still) : NULL;
 
@@ -49,16 +49,17 @@ static bool purge_some(uint64_t token, Id space, const Id *ids, size_t count, co
     return rows && entries_purge(&scope, expired, still, error) && db_commit(scope.db, error);
 }
 
-/* Untouched finds stored before `finds`, and what was deleted before `trash`; 0 spares all. */
-static bool purge_entries(uint64_t token, Instant finds, Instant trash, GError **error)
+bool purge_entries(uint64_t token, const PurgeLimits *limits, bool *any, GError **error)
 {
-    const DbValue limits[] = { db_optional(finds), db_optional(trash) };
+    if (!limits->finds && !limits->trash)
+        return true;
+
     Db *db = begin_sweep(token, error);
     g_autoptr(Rows) rows =
         db ? db_query(db, error,
                       "SELECT space, array_agg(id) FROM entries WHERE " IS_EXPIRED
                       " GROUP BY space, id / 1000",
-                      limits[0], limits[1])
+                      db_optional(limits->finds), db_optional(limits->trash))
            : NULL;
 
     db_release(db);
@@ -69,32 +70,35 @@ static bool purge_entries(uint64_t token, Instant finds, Instant trash, GError *
 
         if (!purge_some(token, space, ids, count, limits, error))
             return false;
-        news_of_change();
+        *any = true;
     }
     return rows != NULL;
 }
 
-/* A link keeps its page while an entry has it, while it is cached, or as part of the sample.
+/* A link keeps its page while an entry has it, while it is cached, or as a recent rejected one.
  * A bookmark's always does: where only the markup has changed, its entry has an earlier one. */
 static const char forget_sql[] =
     "UPDATE links l SET snapshot = NULL FROM ("
     "  SELECT id, stage, snapshot, settled,"
     "    row_number() OVER (PARTITION BY space, stage ORDER BY settled DESC) AS age"
-    "  FROM links WHERE stage > 1 AND snapshot IS NOT NULL AND purpose NOT IN (0, 4)) old"
+    "  FROM links WHERE " LINK_HAS_ENDED " AND snapshot IS NOT NULL AND NOT " LINK_IS_BOOKMARK
+    ") old"
     " WHERE l.id = old.id AND l.stage = old.stage AND l.snapshot = old.snapshot"
-    "   AND (old.stage <> 3 OR (old.age > $2 AND old.settled < now() - $1::bigint * interval '1 second'))"
+    "   AND (old.stage <> " SQL_STAGE_REJECTED
+    " OR (old.age > $2 AND old.settled < now() - $1::bigint * interval '1 second'))"
     "   AND NOT EXISTS (SELECT FROM entries e WHERE e.snapshot = old.snapshot)";
 
 /* A bookmark's row stays for its validators; being old, it answers nothing. */
 static const char expire_sql[] =
     "DELETE FROM resources r WHERE checked < now() - $1::bigint * interval '1 second'"
-    " AND NOT EXISTS (SELECT FROM links l WHERE l.snapshot = r.snapshot AND l.purpose IN (0, 4))";
+    " AND NOT EXISTS (SELECT FROM links l WHERE l.snapshot = r.snapshot AND " LINK_IS_BOOKMARK ")";
 
 /* A purged bookmark's link goes too: its mark is enough, and holds no URL. */
 static const char tidy_sql[] =
-    "DELETE FROM links l WHERE stage > 1 AND purpose IN (0, 4) AND NOT EXISTS ("
+    "DELETE FROM links l WHERE " LINK_HAS_ENDED " AND " LINK_IS_BOOKMARK " AND NOT EXISTS ("
     "  SELECT FROM entries e WHERE e.resource = l.key AND e.space = l.space AND NOT e.purged);"
-    "DELETE FROM links l WHERE stage > 1 AND snapshot IS NULL AND settled < now() - interval '1 year'"
+    "DELETE FROM links l WHERE " LINK_HAS_ENDED
+    " AND snapshot IS NULL AND settled < now() - interval '1 year'"
     "  AND NOT EXISTS (SELECT FROM entries e WHERE e.resource = l.key AND e.space = l.space);"
     "DELETE FROM sites WHERE due IS NULL AND next_allowed < now() - interval '30 days';"
     "DELETE FROM robots WHERE fetched < now() - interval '30 days';"
@@ -102,13 +106,13 @@ static const char tidy_sql[] =
     "DELETE FROM discoveries WHERE finished < now() - interval '1 year';"
     "DELETE FROM yields WHERE day < now() - interval '1 year'";
 
-static bool expire_cache(uint64_t token, int64_t cache_s, int sample, GError **error)
+static bool expire_cache(uint64_t token, const PurgeLimits *limits, GError **error)
 {
     g_autoptr(Db) db = begin_sweep(token, error);
 
-    return db && db_run(db, error, forget_sql, db_int(cache_s), db_int(sample)) &&
-           db_run(db, error, expire_sql, db_int(cache_s)) && db_script(db, tidy_sql, error) &&
-           db_commit(db, error);
+    return db && db_run(db, error, forget_sql, db_int(limits->cache_s), db_int(limits->rejected)) &&
+           db_run(db, error, expire_sql, db_int(limits->cache_s)) &&
+           db_script(db, tidy_sql, error) && db_commit(db, error);
 }
 
 static const char *const collect_sql[] = {
@@ -121,10 +125,12 @@ static const char *const collect_sql[] = {
     "    SELECT key, text_key FROM bodies EXCEPT SELECT body, text_key FROM snapshots LIMIT $1) unused))",
 };
 
-static bool collect_garbage(uint64_t token, GError **error)
+bool purge_pages(uint64_t token, const PurgeLimits *limits, GError **error)
 {
     enum { AT_ONCE = 5000 };
 
+    if (!expire_cache(token, limits, error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(collect_sql);) {
         g_autoptr(Db) db = begin_sweep(token, error);
         g_autoptr(Rows) rows = db && snapshots_exclude_writers(db, error)
@@ -149,7 +155,7 @@ static const char excess_sql[] =
     "   WHERE before < total.bytes - $1) END"
     " FROM total";
 
-static bool measure(uint64_t token, bool *over, Instant *until, GError **error)
+bool purge_measure(uint64_t token, Excess *excess, GError **error)
 {
     int64_t budget = settings.disk_budget_mb ? settings.disk_budget_mb << 20 : INT64_MAX;
     g_autoptr(Db) db = begin_sweep(token, error);
@@ -158,43 +164,7 @@ static bool measure(uint64_t token, bool *over, Instant *until, GError **error)
     if (!rows || !rows_next(rows))
         return false;
     archive_bytes.value = rows_int(rows);
-    *over = archive_bytes.value > budget;
-    *until = rows_int(rows);
+    excess->over = archive_bytes.value > budget;
+    excess->until = rows_int(rows);
     return true;
-}
-
-static bool empty_cache(uint64_t token, GError **error)
-{
-    return expire_cache(token, 0, SAMPLE_WHEN_FULL, error) && collect_garbage(token, error);
-}
-
-/* First the cache goes, and then the oldest finds. */
-static bool hold_budget(uint64_t token, GError **error)
-{
-    Instant until;
-    bool over;
-
-    if (!measure(token, &over, &until, error))
-        return false;
-    if (!over)
-        return true;
-    if (!empty_cache(token, error) || !measure(token, &over, &until, error))
-        return false;
-    if (over && !until)
-        g_warning(
-            "the pages that are never purged take more than disk_budget_mb; raise it to keep finds");
-    return !until || (purge_entries(token, until, 0, error) && empty_cache(token, error));
-}
-
-static Instant days_ago(int64_t days)
-{
-    return days ? g_get_real_time() - days * G_TIME_SPAN_DAY : 0;
-}
-
-bool purge(uint64_t token, GError **error)
-{
-    return purge_entries(token, days_ago(settings.finds_days), days_ago(settings.trash_days),
-                         error) &&
-           expire_cache(token, settings.cache_s, SAMPLE, error) && collect_garbage(token, error) &&
-           hold_budget(token, error);
 }

@@ -1,12 +1,6 @@
 #include "webpagedbd/store/crawl/sites.h"
 
 #include "common/base/clock.h"
-#include "common/base/settings.h"
-
-int64_t site_longest_wait(void)
-{
-    return MAX(30 * SECOND, 2 * settings.host_delay_ms * MILLISECOND);
-}
 
 /* The row is locked even where nothing changes, which is what sites_due relies on. */
 static const char expect_sql[] =
@@ -30,7 +24,8 @@ bool sites_expect_rows(Db *db, Rows *result, GError **error)
 }
 
 static const char due_sql[] =
-    "SELECT name, (SELECT true FROM links WHERE site = s.name AND stage = 0 AND due <= now()"
+    "SELECT name, (SELECT true FROM links WHERE site = s.name AND stage = " SQL_STAGE_WAITING
+    " AND due <= now()"
     "              ORDER BY site, purpose, id LIMIT 1)"
     " FROM sites s WHERE due <= now() AND name NOT IN ("
     "   SELECT instance FROM leases WHERE key = 'site' AND expires > now())"
@@ -41,7 +36,8 @@ static const char lock_sql[] =
     "SELECT name FROM sites WHERE name = ANY ($1::text[]) FOR NO KEY UPDATE SKIP LOCKED";
 static const char correct_sql[] =
     "UPDATE sites s SET due = ("
-    "  SELECT min(greatest(due, s.next_allowed)) FROM links WHERE site = s.name AND stage = 0)"
+    "  SELECT min(greatest(due, s.next_allowed)) FROM links WHERE site = s.name AND stage = " SQL_STAGE_WAITING
+    ")"
     " WHERE name = ANY ($1::text[])";
 
 /* A site is listed once it is due or, if it is held, once its holder's lease has run out. */
@@ -94,17 +90,21 @@ bool sites_due(Db *db, unsigned limit, SiteList *list, GError **error)
     return true;
 }
 
-bool site_recall(Db *db, const char *site, SiteWork *work, GError **error)
+static const char recall_sql[] =
+    "SELECT s.name, s.next_allowed, clock_timestamp(), s.failures, r.origin, r.rules, r.fetched"
+    " FROM sites s LEFT JOIN LATERAL ("
+    "   SELECT * FROM robots WHERE site = s.name ORDER BY fetched DESC LIMIT 32) r ON true"
+    " WHERE s.name = ANY ($1::text[])";
+
+bool sites_recall(Db *db, const DbBatch *names, GHashTable *works, GError **error)
 {
-    g_autoptr(Rows) rows = db_query(
-        db, error,
-        "SELECT s.next_allowed, clock_timestamp(), s.failures, r.origin, r.rules, r.fetched"
-        " FROM sites s LEFT JOIN LATERAL ("
-        "   SELECT * FROM robots WHERE site = s.name ORDER BY fetched DESC LIMIT 32) r ON true"
-        " WHERE s.name = $1",
-        db_text(site));
+    if (db_batch_rows(names) == 0)
+        return true;
+
+    g_autoptr(Rows) rows = db_query(db, error, recall_sql, db_batch(names));
 
     while (rows && rows_next(rows)) {
+        SiteWork *work = g_hash_table_lookup(works, rows_text(rows));
         Instant allowed = rows_int(rows);
         Instant now = rows_int(rows);
 

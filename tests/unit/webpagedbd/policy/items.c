@@ -14,11 +14,11 @@ static unsigned count_new(const FeedDocument *before, const FeedDocument *now)
 
     /* The store dates an item that has no date. */
     for (guint i = 0; i < known->len; i++)
-        if (!g_array_index(known, Item, i).published)
-            g_array_index(known, Item, i).published = 999;
+        if (!g_array_index(known, PolledItem, i).published)
+            g_array_index(known, PolledItem, i).published = 999;
     items_pair(listed, known);
     for (guint i = 0; i < listed->len; i++)
-        count += !g_array_index(listed, Item, i).paired;
+        count += !g_array_index(listed, PolledItem, i).paired;
     return count;
 }
 
