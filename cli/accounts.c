@@ -16,9 +16,8 @@ static struct {
 static void print_user(const User *user, bool json)
 {
     if (json)
-        output_json(json_pack("{si ss so sb sb}", "id", user->space, "name", user->name, "created",
-                              instant_json(user->created), "has_password", user->has_password,
-                              "operator", user->is_operator));
+        output_json("id:i name:s created:t has_password:b operator:b", user->space, user->name,
+                    user->created, user->has_password, user->is_operator);
     else if (user->is_operator)
         output_line("%s  (%s)", user->name, _("operator"));
     else
@@ -68,12 +67,6 @@ static bool run_user_remove(Invocation *call, GError **error)
     return ASK(user_remove, &(User){ .name = call->args[0] }, &done, error);
 }
 
-static json_t *token_json(const AccessToken *token)
-{
-    return json_pack("{si ss ss so}", "id", token->id, "kind", token_kind_name(token->kind), "name",
-                     token->name, "created", instant_json(token->created));
-}
-
 static bool run_token_create(Invocation *call, GError **error)
 {
     AccessToken wanted = { .kind = given.feed ? TOKEN_FEED : TOKEN_API, .name = given.name };
@@ -81,15 +74,12 @@ static bool run_token_create(Invocation *call, GError **error)
 
     if (!ASK(token_create, &wanted, &reply, error))
         return false;
-    if (!call->json) {
+    if (call->json)
+        output_json("id:i kind:s name:s created:t token:s", reply.token.id,
+                    token_kind_name(reply.token.kind), reply.token.name, reply.token.created,
+                    reply.token.secret);
+    else
         output_line("%s", reply.token.secret);
-        return true;
-    }
-
-    json_t *row = token_json(&reply.token);
-
-    json_object_set_new(row, "token", json_string(reply.token.secret));
-    output_json(row);
     return true;
 }
 
@@ -103,7 +93,8 @@ static bool run_token_list(Invocation *call, GError **error)
         g_autofree char *time = instant_text(token->created);
 
         if (call->json)
-            output_json(token_json(token));
+            output_json("id:i kind:s name:s created:t", token->id, token_kind_name(token->kind),
+                        token->name, token->created);
         else
             output_line("%6u  %s  %-10s %s", token->id, time, _(token_kind_name(token->kind)),
                         token->name);
@@ -170,7 +161,7 @@ static bool run_open(Invocation *call, GError **error)
     if (!link)
         return false;
     if (call->json) {
-        output_json(json_pack("{ss}", "url", link));
+        output_json("url:s", link);
         return true;
     }
     output_line("%s", link);
@@ -183,10 +174,8 @@ static void print_setting(const Setting *setting, const Invocation *call)
     const char *shown = setting->secret && *value ? "********" : value;
 
     if (call->json)
-        output_json(
-            json_pack("{ss so ss}", "key", setting->key, "value",
-                      setting->text ? json_string(shown) : json_integer(strtoll(value, NULL, 10)),
-                      "help", setting->help));
+        output_json(setting->text ? "key:s value:s help:s" : "key:s value:j help:s", setting->key,
+                    shown, setting->help);
     else if (call->count)
         output_line("%s", shown);
     else

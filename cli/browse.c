@@ -197,7 +197,7 @@ static bool run_compare(Invocation *call, GError **error)
         !page_id(call->args[1], &args.second, error) || !ASK(how_similar, &args, &reply, error))
         return false;
     if (call->json)
-        output_json(json_pack("{sf}", "similarity", reply.similarity));
+        output_json("similarity:f", reply.similarity);
     else
         output_line("%.3f", reply.similarity);
     return true;

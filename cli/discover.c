@@ -59,10 +59,9 @@ static bool await_end(DiscoveryReply *reply, GError **error)
 static void print_discovery(const Discovery *discovery, bool json)
 {
     if (json)
-        output_json(json_pack("{si si si so so ss}", "id", discovery->id, "fetched",
-                              discovery->fetched, "found", discovery->found, "started",
-                              instant_json(discovery->started), "finished",
-                              instant_json(discovery->finished), "remark", discovery->remark));
+        output_json("id:i fetched:i found:i started:t finished:t remark:s", discovery->id,
+                    discovery->fetched, discovery->found, discovery->started, discovery->finished,
+                    discovery->remark);
     else if (discovery->finished)
         output_line(_("Fetched: %u. Found: %u."), discovery->fetched, discovery->found);
     else
@@ -116,11 +115,10 @@ static void print_feeds(const FeedList *list, bool json)
 {
     FOR_EACH(feed, list, feeds) {
         if (json) {
-            output_json(json_pack(
-                "{si ss ss so sb so so ss si}", "id", feed->id, "url", feed->url, "title",
-                feed->title, "folder", folder_json(feed->cluster), "announced", feed->announced,
-                "polled", instant_json(feed->polled), "next_poll", instant_json(feed->next_poll),
-                "problem", feed->problem, "items", feed->items));
+            output_json(
+                "id:i url:s title:s folder:P announced:b polled:t next_poll:t problem:s items:i",
+                feed->id, feed->url, feed->title, folder_path(feed->cluster), feed->announced,
+                feed->polled, feed->next_poll, feed->problem, feed->items);
             continue;
         }
         output_part(STYLE_BOLD, "%s%s", feed->title, *feed->title ? "  " : "");
@@ -173,8 +171,8 @@ static bool run_feed_list(Invocation *call, GError **error)
 static void print_item(const RatedItem *item, bool json)
 {
     if (json) {
-        output_json(json_pack("{ss ss so sf}", "url", item->url, "title", item->title, "published",
-                              instant_json(item->published), "rating", item->rating));
+        output_json("url:s title:s published:t rating:f", item->url, item->title, item->published,
+                    item->rating);
         return;
     }
     output_part(STYLE_FAINT, "%6.2f  ", item->rating);

@@ -18,11 +18,9 @@ static void print_folder(const Cluster *cluster, bool json)
     g_autofree char *path = folder_tree_text(folders(NULL), cluster->id);
 
     if (json) {
-        output_json(json_pack("{si ss so so si si sb sb}", "id", cluster->id, "name", cluster->name,
-                              "path", folder_json(cluster->id), "created",
-                              instant_json(cluster->created), "bookmarks", cluster->bookmarks,
-                              "finds", cluster->finds, "excluded", cluster->excluded, "paused",
-                              cluster->paused));
+        output_json("id:i name:s path:P created:t bookmarks:i finds:i excluded:b paused:b",
+                    cluster->id, cluster->name, folder_path(cluster->id), cluster->created,
+                    cluster->bookmarks, cluster->finds, cluster->excluded, cluster->paused);
         return;
     }
     output_part(STYLE_BOLD, "%s  ", path);
@@ -137,7 +135,7 @@ static void print_rule(const SiteRule *rule, bool json)
     const char *kind = kinds[MIN(rule->kind, SITE_EXCLUDED)];
 
     if (json)
-        output_json(json_pack("{ss ss}", "site", rule->host, "rule", kind));
+        output_json("site:s rule:s", rule->host, kind);
     else
         output_line("%s  (%s)", rule->host, _(kind));
 }
@@ -238,9 +236,8 @@ static bool print_suggestions(const Invocation *call, const Node *node, GError *
         g_autofree char *path = folder_tree_text(folders(NULL), placement->cluster);
 
         if (call->json)
-            output_json(json_pack(
-                "{so ss so sf}", "id", node->id ? json_integer(node->id) : json_null(), "url",
-                node->url, "folder", folder_json(placement->cluster), "score", placement->score));
+            output_json("id:n url:s folder:P score:f", node->id, node->url,
+                        folder_path(placement->cluster), placement->score);
         else
             output_line("     →  %s  %.2f", path, placement->score);
     }

@@ -42,18 +42,14 @@ static char *shown_url(const char *url)
     return *url ? g_strdup(url) : NULL;
 }
 
-static json_t *feed_json(const FeedDocument *feed)
+static void print_feed_json(const FeedDocument *feed)
 {
-    json_t *items = json_array();
+    g_autoptr(GString) items = g_string_new("[");
 
-    FOR_EACH(item, feed, items) {
-        g_autofree char *published = instant_format(item->published);
-
-        json_array_append_new(items, json_pack("{ss ss? ss ss?}", "title", item->title, "url",
-                                               *item->url ? item->url : NULL, "summary",
-                                               item->summary, "published", published));
-    }
-    return json_pack("{ss ss so}", "kind", "feed", "title", feed->title, "items", items);
+    FOR_EACH(item, feed, items)
+        put_object(items, NULL, "title:s url:z summary:s published:t", item->title,
+                   *item->url ? item->url : NULL, item->summary, item->published);
+    output_json("kind:s title:s items:j", "feed", feed->title, g_string_append_c(items, ']')->str);
 }
 
 static void show_feed(const FeedDocument *feed)
@@ -72,10 +68,11 @@ static void show_feed(const FeedDocument *feed)
     }
 }
 
-static json_t *page_json(const Page *page)
+static void print_page_json(const Page *page)
 {
     const PageFacts *facts = &page->facts;
-    json_t *links = json_array(), *anchors = json_array(), *feeds = json_array();
+    g_autoptr(GString) links = g_string_new("["), anchors = g_string_new("["),
+                       feeds = g_string_new("[");
     g_autofree char *canonical = shown_url(facts->canonical), *refresh = shown_url(page->refresh);
     g_autofree char *next_page = NULL;
 
@@ -84,19 +81,17 @@ static json_t *page_json(const Page *page)
 
         if (link->flags & LINK_NEXT_PAGE && !next_page)
             next_page = g_strdup(url);
-        json_array_append_new(link->flags & LINK_FEED ? feeds : links, json_string(url));
+        put_text(link->flags & LINK_FEED ? feeds : links, NULL, url);
         if (!(link->flags & LINK_FEED))
-            json_array_append_new(anchors,
-                                  json_pack("{ss ss sb sb}", "url", url, "text", link->anchor,
-                                            "navigation", link->flags & LINK_NAVIGATION, "nofollow",
-                                            link->flags & LINK_NOFOLLOW));
+            put_object(anchors, NULL, "url:s text:s navigation:b nofollow:b", url, link->anchor,
+                       link->flags & LINK_NAVIGATION, link->flags & LINK_NOFOLLOW);
     }
-    return json_pack("{ss ss ss ss ss? ss? ss? sb si si ss so so so}", "kind",
-                     page_kind_name(facts->kind), "title", facts->title, "description",
-                     facts->description, "language", facts->language, "canonical", canonical,
-                     "refresh", refresh, "next_page", next_page, "noindex", facts->noindex, "size",
-                     facts->size, "images", facts->images, "text", page->text, "links", links,
-                     "anchors", anchors, "feeds", feeds);
+    output_json("kind:s title:s description:s language:s canonical:z refresh:z next_page:z"
+                " noindex:b size:i images:i text:s links:j anchors:j feeds:j",
+                page_kind_name(facts->kind), facts->title, facts->description, facts->language,
+                canonical, refresh, next_page, facts->noindex, facts->size, facts->images,
+                page->text, g_string_append_c(links, ']')->str,
+                g_string_append_c(anchors, ']')->str, g_string_append_c(feeds, ']')->str);
 }
 
 static void show_page(const Page *page)
@@ -128,7 +123,7 @@ static bool inspect_feed(const GString *body, bool json, GError **error)
     g_autoptr(FeedDocument) feed = feed_read(origin, NULL, body->str, body->len, error);
 
     if (feed && json)
-        output_json(feed_json(feed));
+        print_feed_json(feed);
     else if (feed)
         show_feed(feed);
     return feed != NULL;
@@ -146,7 +141,7 @@ static bool inspect_page(const char *path, const GString *body, bool json, GErro
             : page_read(url, html ? "text/html" : NULL, body->str, body->len, error);
 
     if (page && json)
-        output_json(page_json(page));
+        print_page_json(page);
     else if (page)
         show_page(page);
     return page != NULL;

@@ -96,8 +96,7 @@ void listing_print_node(const Listing *listing, const Node *node)
     g_autoptr(GString) line = g_string_sized_new(1024);
 
     node_json(line, node, folders(NULL), listing->ranked);
-    g_string_append_c(line, '\n');
-    output_bytes(line->str, line->len);
+    output_json_line(line);
 }
 
 static bool is_full(const Listing *listing)

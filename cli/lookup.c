@@ -103,25 +103,7 @@ bool page_ids(char **texts, int count, PageIds *ids, GError **error)
     return true;
 }
 
-json_t *instant_json(Instant instant)
+const FolderPath *folder_path(Id folder)
 {
-    g_autofree char *text = instant_format(instant);
-
-    return text ? json_string(text) : json_null();
-}
-
-json_t *labels_json(char *const *labels, size_t count)
-{
-    json_t *array = json_array();
-
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(array, json_string(labels[i]));
-    return array;
-}
-
-json_t *folder_json(Id folder)
-{
-    const FolderPath *path = folder_tree_path(folders(NULL), folder);
-
-    return path ? labels_json(VAL(path, names), LEN(path, names)) : json_null();
+    return folder_tree_path(folders(NULL), folder);
 }

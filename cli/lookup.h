@@ -5,8 +5,6 @@
 #include "common/daemon/peers.h"
 #include "common/library/library.h"
 
-#include <jansson.h>
-
 #define NO_ARGS (&(Nothing){ 0 })
 
 /* Rows of a command's option table. */
@@ -50,9 +48,5 @@ bool page_id(const char *text, Id *id, GError **error);
 /* Fills a zeroed *ids. */
 bool page_ids(char **texts, int count, PageIds *ids, GError **error);
 
-/* null for 0. */
-json_t *instant_json(Instant instant);
-json_t *labels_json(char *const *labels, size_t count);
-
-/* A folder's path as a list of names; null for 0. The folders must have been fetched. */
-json_t *folder_json(Id folder);
+/* NULL for 0. The folders must have been fetched. */
+const FolderPath *folder_path(Id folder);

@@ -74,16 +74,24 @@ G_GNUC_PRINTF(1, 0) static char *printable(const char *format, va_list args)
     g_autofree char *text = printable(format, args);                                               \
     va_end(args)
 
-void output_json(json_t *value)
+void output_json(const char *shape, ...)
 {
-    g_autofree char *line = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    g_autoptr(GString) line = g_string_new(NULL);
+    va_list values;
 
-    json_decref(value);
-    if (!line) {
+    va_start(values, shape);
+    put_object_valist(line, NULL, shape, &values);
+    va_end(values);
+    if (!g_utf8_validate(line->str, -1, NULL)) {
         output_problem("%s", _("a result cannot be written as JSON, since it is not UTF-8"));
         _exit(EXIT_FAILURE);
     }
-    output_bytes(line, strlen(line));
+    output_json_line(line);
+}
+
+void output_json_line(const GString *line)
+{
+    write_out(line->str, line->len);
     output_end_line();
 }
 

@@ -6,16 +6,16 @@
 
 #include "common/base/error.h"
 #include "common/base/language.h"
-
-#include <jansson.h>
+#include "common/library/json-writer.h"
 
 void output_start(void);
 
 /* Also notices a failure of what was written to stdout directly. */
 void output_flush(void);
 
-/* One line of JSON. It takes the reference. */
-void output_json(json_t *value);
+/* One line of JSON: an object, as put_object makes it, or one that is written already. */
+void output_json(const char *shape, ...);
+void output_json_line(const GString *line);
 
 /* Each adds a newline, and shows controls as spaces, so that any text may be an argument. */
 void output_line(const char *format, ...) G_GNUC_PRINTF(1, 2);

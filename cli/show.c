@@ -68,7 +68,7 @@ static bool print_text(const Invocation *call, VersionRef *ref, GError **error)
     if (!ASK(text, ref, &reply, error))
         return false;
     if (call->json)
-        output_json(json_pack("{si ss}", "id", ref->id, "text", reply.text));
+        output_json("id:i text:s", ref->id, reply.text);
     else
         output_text(reply.text);
     return true;
@@ -137,9 +137,8 @@ static bool run_history(Invocation *call, GError **error)
         g_autofree char *time = instant_text(version->fetched);
 
         if (call->json)
-            output_json(json_pack("{si so sf sf}", "version", version->number, "fetched",
-                                  instant_json(version->fetched), "percent", version->percent,
-                                  "percent_per_hour", version->percent_per_hour));
+            output_json("version:i fetched:t percent:f percent_per_hour:f", version->number,
+                        version->fetched, version->percent, version->percent_per_hour);
         else if (version->number == 1)
             output_line("%4u  %s", version->number, time);
         else
@@ -163,8 +162,7 @@ static bool run_visits(Invocation *call, GError **error)
         g_autofree char *time = instant_text(visit->at);
 
         if (call->json)
-            output_json(json_pack("{so sI}", "at", instant_json(visit->at), "seconds",
-                                  (json_int_t)visit->seconds));
+            output_json("at:t seconds:I", visit->at, (int64_t)visit->seconds);
         else
             output_line("%s  %u s", time, visit->seconds);
     }
@@ -181,7 +179,7 @@ static void print_changed_lines(const DiffRun *run, bool json)
 
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         if (json) {
-            output_json(json_pack("{ss ss}", "change", added ? "added" : "removed", "text", line));
+            output_json("change:s text:s", added ? "added" : "removed", line);
         } else {
             output_part(added ? STYLE_ADDED : STYLE_REMOVED, "%c %s", added ? '+' : '-', line);
             output_end_line();

@@ -42,9 +42,8 @@ static bool run_keywords(Invocation *call, GError **error)
         return false;
     FOR_EACH(keyword, &list, keywords) {
         if (call->json)
-            output_json(json_pack("{ss ss si sf}", "word", keyword->word, "context",
-                                  keyword->context, "count", keyword->count, "weight",
-                                  keyword->weight));
+            output_json("word:s context:s count:i weight:f", keyword->word, keyword->context,
+                        keyword->count, keyword->weight);
         else
             output_line("%6u  %-12s %s", keyword->count, keyword->context, keyword->word);
     }
@@ -59,7 +58,7 @@ static bool run_tags(Invocation *call, GError **error)
         return false;
     FOR_EACH(tag, &list, tags) {
         if (call->json)
-            output_json(json_pack("{ss si}", "name", tag->name, "count", tag->count));
+            output_json("name:s count:i", tag->name, tag->count);
         else
             output_line("%6u  %s", tag->count, tag->name);
     }
@@ -76,10 +75,9 @@ static bool run_map(Invocation *call, GError **error)
         return false;
     FOR_EACH(point, &reply, points) {
         if (call->json)
-            output_json(json_pack("{si ss sf sf so ss sb}", "id", point->id, "title", point->title,
-                                  "x", point->x, "y", point->y, "folder",
-                                  folder_json(point->cluster), "kind", node_kind_name(point->kind),
-                                  "exemplar", point->exemplar));
+            output_json("id:i title:s x:f y:f folder:P kind:s exemplar:b", point->id, point->title,
+                        point->x, point->y, folder_path(point->cluster),
+                        node_kind_name(point->kind), point->exemplar);
         else
             output_line("%6u  %.3f %.3f  %s", point->id, point->x, point->y, point->title);
     }
@@ -92,11 +90,10 @@ static void print_interest(const Interest *interest, bool json)
     g_autofree char *words = labels_join(VAL(interest, words), LEN(interest, words));
 
     if (json) {
-        output_json(json_pack(
-            "{ss sI so so si si si ss}", "type", "interest", "fingerprint",
-            (json_int_t)interest->fingerprint, "folder", folder_json(interest->cluster), "words",
-            labels_json(VAL(interest, words), LEN(interest, words)), "examples", interest->examples,
-            "fetched", interest->fetched, "found", interest->found, "remark", interest->remark));
+        output_json("type:s fingerprint:I folder:P words:L examples:i fetched:i found:i remark:s",
+                    "interest", (int64_t)interest->fingerprint, folder_path(interest->cluster),
+                    VAL(interest, words), LEN(interest, words), interest->examples,
+                    interest->fetched, interest->found, interest->remark);
         return;
     }
     output_part(STYLE_BOLD, "%s", *path ? path : _("No folder"));
@@ -108,8 +105,8 @@ static void print_interest(const Interest *interest, bool json)
 static void print_failing(const FailingSite *site, bool json)
 {
     if (json)
-        output_json(json_pack("{ss ss si ss}", "type", "failing", "site", site->site, "pages",
-                              site->pages, "problem", site->problem));
+        output_json("type:s site:s pages:i problem:s", "failing", site->site, site->pages,
+                    site->problem);
     else
         output_line(_("Failing: %s (%u): %s"), site->site, site->pages, retold(site->problem));
 }
@@ -121,8 +118,8 @@ static bool run_activity(Invocation *call, GError **error)
     if (!folders(error) || !ASK(activity, NO_ARGS, &reply, error))
         return false;
     if (call->json)
-        output_json(json_pack("{ss si si si}", "type", "totals", "bookmarks", reply.bookmarks,
-                              "bookmarks_waiting", reply.bookmarks_waiting, "finds", reply.finds));
+        output_json("type:s bookmarks:i bookmarks_waiting:i finds:i", "totals", reply.bookmarks,
+                    reply.bookmarks_waiting, reply.finds);
     else
         output_line(_("Bookmarks: %u. Waiting to be fetched: %u. Finds: %u."), reply.bookmarks,
                     reply.bookmarks_waiting, reply.finds);
@@ -132,9 +129,8 @@ static bool run_activity(Invocation *call, GError **error)
         print_failing(site, call->json);
     FOR_EACH(day, &reply, days)
         if (call->json)
-            output_json(json_pack("{ss so so si si}", "type", "day", "day", instant_json(day->day),
-                                  "folder", folder_json(day->cluster), "fetched", day->fetched,
-                                  "found", day->found));
+            output_json("type:s day:t folder:P fetched:i found:i", "day", day->day,
+                        folder_path(day->cluster), day->fetched, day->found);
     return true;
 }
 

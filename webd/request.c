@@ -2,7 +2,7 @@
 
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 #include "common/url/url.h"
 #include "webd/guard.h"
 #include "webd/server.h"
@@ -185,16 +185,23 @@ bool request_wants_json(const Request *request)
            !g_strcmp0(request_header(request, "Accept"), "application/json");
 }
 
+bool reply_json(Request *request, unsigned status, const char *shape, ...)
+{
+    va_list values;
+
+    request->status = status;
+    request->type = "application/json";
+    va_start(values, shape);
+    if (shape)
+        put_object_valist(request->out, NULL, shape, &values);
+    va_end(values);
+    return true;
+}
+
 bool reply_done(Request *request, const char *path, const char *message, const char *undo)
 {
-    if (request_wants_json(request)) {
-        request->type = "application/json";
-        put_open(request->out, NULL, '{');
-        put_text(request->out, "message", message);
-        put_text(request->out, "undo", undo);
-        g_string_append_c(request->out, '}');
-        return true;
-    }
+    if (request_wants_json(request))
+        return reply_json(request, request->status, "message:s undo:s", message, undo);
 
     const char *brief = held(utf8_clip(message, NOTICE_MAX / 12));
     const char *notice = say("%s\n%s", undo ? undo : "", brief);

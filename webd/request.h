@@ -72,6 +72,8 @@ void reply_header(Request *request, const char *name, const char *value);
 
 /* Each is true, for a handler to return. */
 bool reply_redirect(Request *request, const char *path);
+/* An object, as put_object makes it. Without a `shape`, the reply is what `out` holds. */
+bool reply_json(Request *request, unsigned status, const char *shape, ...);
 /* Goes to `path`, or for NULL back, and there shows `message`; `undo` is a path to post, or NULL.
  * A script gets both as JSON. */
 bool reply_done(Request *request, const char *path, const char *message, const char *undo);

@@ -1,7 +1,6 @@
 #include "webd/routes.h"
 
 #include "common/base/settings.h"
-#include "common/library/json-put.h"
 #include "webd/api/api.h"
 #include "webd/guard.h"
 #include "webd/layout.h"
@@ -211,10 +210,7 @@ void route_fail(Request *request, const GError *error)
     if (request->status >= MHD_HTTP_INTERNAL_SERVER_ERROR)
         g_warning("%s %s: %s", request->method, request->path, error->message);
     if (request_wants_json(request)) {
-        request->type = "application/json";
-        put_open(request->out, NULL, '{');
-        put_text(request->out, "detail", sentence_of(error));
-        g_string_append_c(request->out, '}');
+        reply_json(request, request->status, "detail:s", sentence_of(error));
     } else {
         request->type = "text/html; charset=utf-8";
         layout_error(request, error);

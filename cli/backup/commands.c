@@ -54,7 +54,7 @@ static bool run_backup(Invocation *call, GError **error)
         return false;
     /* The file may be stdout, so the sentence goes elsewhere. */
     if (call->json)
-        output_json(json_pack("{sI}", "bytes", (json_int_t)MAX(ftello(file.stream), 0)));
+        output_json("bytes:I", (int64_t)MAX(ftello(file.stream), 0));
     else
         output_note(_("The backup is in %s."), name);
     return true;
@@ -140,7 +140,7 @@ static bool run_restore(Invocation *call, GError **error)
     if (!restored)
         return false;
     if (call->json)
-        output_json(json_pack("{sb}", "restored", true));
+        output_json("restored:b", true);
     else
         output_line(_("The library is restored from %s."), name);
     return true;

@@ -121,7 +121,7 @@ bool autostart_run(Invocation *call, GError **error)
     if (!(on ? turn_on : turn_off)(path, unit, error))
         return false;
     if (call->json)
-        output_json(json_pack("{sb ss}", "autostart", on, "unit", unit));
+        output_json("autostart:b unit:s", on, unit);
     else if (!on)
         output_line("%s", _("Fossick no longer starts by itself."));
     else

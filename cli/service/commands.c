@@ -40,8 +40,7 @@ static void greet(const char *web_address, bool started, bool json)
     g_autofree char *link = web_address ? make_link(web_address) : NULL;
 
     if (json) {
-        output_json(
-            json_pack("{sb ss? ss?}", "started", started, "address", web_address, "login", link));
+        output_json("started:b address:z login:z", started, web_address, link);
         return;
     }
     output_line(started ? _("Fossick is running in %s.") : _("Fossick is already running in %s."),
@@ -131,7 +130,7 @@ static bool run_down(Invocation *call, GError **error)
     if (!lifecycle_stop(&stopped, error))
         return false;
     if (call->json)
-        output_json(json_pack("{sb}", "stopped", stopped));
+        output_json("stopped:b", stopped);
     else
         output_line("%s", stopped ? _("Fossick has stopped.") : _("Fossick was not running."));
     return true;

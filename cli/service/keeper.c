@@ -41,9 +41,8 @@ static void print_unit(const Unit *unit, bool json)
     g_autofree char *expires = instant_format(unit->expires);
 
     if (json)
-        output_json(json_pack("{ss ss ss sb ss ss}", "key", unit->key, "instance", unit->instance,
-                              "winner", unit->winner, "complete", unit->complete, "won", won,
-                              "expires", expires));
+        output_json("key:s instance:s winner:s complete:b won:s expires:s", unit->key,
+                    unit->instance, unit->winner, unit->complete, won, expires);
     else
         output_line(unit->complete ? _("%s %s: completed by %s, kept until %s")
                                    : _("%s %s: held by %s until %s"),

@@ -12,7 +12,7 @@ static void report(const Invocation *call, const char *path, bool created, const
     g_autofree char *name = g_filename_display_name(path);
 
     if (call->json)
-        output_json(json_pack("{ss sb}", "file", name, "created", created));
+        output_json("file:s created:b", name, created);
     else
         output_line(created ? _("Created %s: %s") : _("Kept %s: %s"), name, purpose);
 }

@@ -125,6 +125,19 @@ static void add_deployment(json_t *rows)
         merge_row(rows, g_thread_join(threads->pdata[i]));
 }
 
+static void print_row_json(json_t *row)
+{
+    g_autoptr(GString) line = g_string_new("{");
+    const char *key;
+    const json_t *value;
+
+    put_members(line, "service:s pid:n", process_field(row, "service"),
+                (int)json_integer_value(json_object_get(row, "pid")));
+    json_object_foreach(row, key, value) if (json_is_string(value) && !g_str_equal(key, "service"))
+        put_text(line, key, json_string_value(value));
+    output_json_line(g_string_append_c(line, '}'));
+}
+
 static void print_row(const json_t *row)
 {
     json_int_t pid = json_integer_value(json_object_get(row, "pid"));
@@ -153,7 +166,7 @@ bool status_run(Invocation *call, GError **error)
         json_array_append_new(rows, disk);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         if (call->json)
-            output_json(json_incref(json_array_get(rows, i)));
+            print_row_json(json_array_get(rows, i));
         else
             print_row(json_array_get(rows, i));
     }

@@ -9,6 +9,7 @@
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
 #include "common/daemon/process.h"
+#include "common/library/json-writer.h"
 
 #include <poll.h>
 #include <sys/prctl.h>
@@ -124,17 +125,19 @@ static void answer_question(Supervisor *self)
 {
     static const char *const phases[] = { "starting", "running", "stopping" };
     int asker = accept4(self->sources[QUESTIONS], NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    json_auto_t *rows = json_array();
+    const char *shape = "service:s pid:n state:s address:s";
 
     if (asker < 0)
         return;
-    json_array_append_new(rows,
-                          process_row("supervisor", getpid(), phases[self->phase], home_folder()));
-    for (Child *child = self->children; child->name; child++)
-        json_array_append_new(
-            rows, process_row(child->name, child->pid, state_of(self, child), child->address));
 
-    g_autofree char *text = json_dumps(rows, JSON_COMPACT);
+    g_autoptr(GString) rows = g_string_new("[");
+
+    put_object(rows, NULL, shape, "supervisor", getpid(), phases[self->phase], home_folder());
+    for (Child *child = self->children; child->name; child++)
+        put_object(rows, NULL, shape, child->name, child->pid, state_of(self, child),
+                   child->address);
+
+    g_autofree char *text = g_utf8_make_valid(g_string_append_c(rows, ']')->str, -1);
 
     send(asker, text, strlen(text), MSG_NOSIGNAL);
     close(asker);

@@ -24,25 +24,28 @@ bool transfer_aloud(Supplier *supplier, Consumer *consumer, Totals *totals, GErr
     return whole;
 }
 
-static json_t *reasons_json(const TagList *reasons)
+static char *reasons_json(const TagList *reasons)
 {
-    json_t *object = json_object();
+    GString *out = g_string_new("{");
 
-    FOR_EACH(reason, reasons, tags)
-        json_object_set_new(object, reason->name, json_integer(reason->count));
-    return object;
+    FOR_EACH(reason, reasons, tags) {
+        put_text(out, NULL, reason->name);
+        g_string_append_printf(out, ":%u", reason->count);
+    }
+    return g_string_free(g_string_append_c(out, '}'), FALSE);
 }
 
 static void print_json(const char *file, const Totals *totals)
 {
     g_autofree char *name = g_utf8_make_valid(file, -1);
+    g_autofree char *skipped = reasons_json(&totals->why_skipped);
+    g_autofree char *unfetched = reasons_json(&totals->why_unfetched);
 
-    output_json(json_pack(
-        "{ss ss? si si si si si si si so so}", "file", name, "format",
-        totals->format ? totals->format->name : NULL, "read", totals->read, "added", totals->added,
-        "merged", totals->merged, "skipped", totals->skipped, "feeds", totals->feeds, "folders",
-        totals->folders, "unfetched", totals->unfetched, "why_skipped",
-        reasons_json(&totals->why_skipped), "why_unfetched", reasons_json(&totals->why_unfetched)));
+    output_json("file:s format:z read:i added:i merged:i skipped:i feeds:i folders:i unfetched:i"
+                " why_skipped:j why_unfetched:j",
+                name, totals->format ? totals->format->name : NULL, totals->read, totals->added,
+                totals->merged, totals->skipped, totals->feeds, totals->folders, totals->unfetched,
+                skipped, unfetched);
 }
 
 void report_import(const char *file, const Totals *totals, bool json)

@@ -1,8 +1,8 @@
 #include "common/feed/feed.h"
 
+#include "common/base/date.h"
 #include "common/base/utf8.h"
 #include "common/extract/html-line.h"
-#include "common/feed/feed-date.h"
 #include "common/html/json-mend.h"
 #include "common/html/sax.h"
 #include "common/html/spacing.h"
@@ -80,7 +80,7 @@ static void add_item(FeedDocument *feed, char **values)
             .url = g_strdup(first_of(values, LINK, ENCLOSURE)),
             .title = one_line(values[TITLE], PAGE_TITLE_MAX),
             .summary = one_line(first_of(values, SUMMARY, CONTENT), FEED_SUMMARY_MAX),
-            .published = feed_date_read(first_of(values, PUBLISHED, UPDATED)),
+            .published = date_parse(first_of(values, PUBLISHED, UPDATED)),
         };
     clear_values(values);
 }

@@ -1,7 +1,7 @@
 #include "common/library/node-json.h"
 
 #include "common/base/utf8.h"
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 
 const FlagName flag_names[] = {
     { FLAG_FILED, "filed" }, { FLAG_TOUCHED, "touched" }, { FLAG_MUTED, "muted" },

@@ -7,7 +7,7 @@
 /* Appends one object, and no newline. A find has a `score` even where the list is not `ranked`. */
 void node_json(GString *out, const Node *node, const FolderTree *folders, bool ranked);
 
-/* Append to an open object (json-put.h), to which the caller can add. */
+/* Append to an open object (json-writer.h), to which the caller can add. */
 void node_json_members(GString *out, const Node *node, const FolderTree *folders, bool ranked);
 void draft_json_members(GString *out, const FlaggedDraft *page);
 

@@ -1,7 +1,6 @@
 #include "common/transfer/linker.h"
 
 #include "common/library/draft.h"
-#include "common/transfer/date.h"
 #include "common/url/url.h"
 
 #include <unistd.h>

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "common/base/date.h"
 #include "common/rpc/client.h"
 #include "common/transfer/input.h"
 #include "proto/document-owned.h"
@@ -21,9 +22,6 @@ void supplier_free(Supplier *supplier);
 void consumer_free(Consumer *consumer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Supplier, supplier_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Consumer, consumer_free)
-
-/* Which comes first in a date such as 01/02/2024. */
-typedef enum { DATES_UNKNOWN, DAY_FIRST, MONTH_FIRST } DateOrder;
 
 /* Takes `input`, and tells its format by its content. */
 Supplier *file_supplier_new(Input *input, DateOrder dates);

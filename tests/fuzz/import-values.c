@@ -1,8 +1,8 @@
 /* Dates, written folder paths and typed links. */
 #include "common/base/clock.h"
+#include "common/base/date.h"
 #include "common/library/draft.h"
 #include "common/library/folder-tree.h"
-#include "common/transfer/date.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/library/folder-tree.h"
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 #include "common/transfer/linker.h"
 
 static void describe_path(GString *out, const FolderPath *path)

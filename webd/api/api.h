@@ -1,6 +1,7 @@
 /* The HTTP API: that part of linkding's which its extensions and apps use. */
 #pragma once
 
+#include "common/library/json-writer.h"
 #include "webd/routes.h"
 
 #include <jansson.h>
@@ -9,25 +10,23 @@ Handler api_list, api_list_archived, api_list_shared, api_check, api_get;
 Handler api_create, api_update, api_delete, api_archive, api_unarchive, api_singlefile;
 Handler api_tags, api_tag, api_create_tag, api_profile, api_health;
 
-/* Takes `value`, and is true. */
-bool api_reply(Request *request, unsigned status, json_t *value);
-
 /* A 400 that blames one field, as linkding's clients expect it. */
 bool api_refuse(Request *request, const char *name, const char *why);
 
 /* The `limit` and `offset` of a list. */
 unsigned api_limit(const Request *request);
 
-/* Takes `results`, the part of a list of `count` that begins at the request's offset. */
-bool api_reply_list(Request *request, json_t *results, unsigned count);
+/* `results` holds `given` objects: the part of a list of `count` from the request's offset on. */
+bool api_reply_list(Request *request, const char *results, unsigned given, unsigned count);
 
 /* The members of a JSON body, or a form's fields as strings. */
 json_t *api_input(const Request *request, GError **error);
 
-/* With microseconds, as linkding writes them. */
-json_t *api_instant(Instant instant);
+/* With microseconds, as linkding writes them; held. */
+const char *api_instant(Instant instant);
 
-json_t *bookmark_json(const Node *node);
+void put_bookmark(GString *out, const char *key, const Node *node);
+bool api_reply_bookmark(Request *request, unsigned status, const Node *node);
 
 /* Fills a zeroed *reply; a find or a page in the trash is not found. */
 bool bookmark_get(PageRef *ref, NodeReply *reply, GError **error);

@@ -4,19 +4,9 @@
 
 enum { USUAL_LIMIT = 100, LIMIT_MAX = 10000 };
 
-bool api_reply(Request *request, unsigned status, json_t *value)
-{
-    request->status = status;
-    request->type = "application/json";
-    if (value)
-        g_string_append(request->out, held(json_dumps(value, JSON_COMPACT)));
-    json_decref(value);
-    return true;
-}
-
 bool api_refuse(Request *request, const char *name, const char *why)
 {
-    return api_reply(request, MHD_HTTP_BAD_REQUEST, json_pack("{s[s]}", name, why));
+    return reply_json(request, MHD_HTTP_BAD_REQUEST, say("%s:L", name), &why, 1);
 }
 
 unsigned api_limit(const Request *request)
@@ -31,17 +21,16 @@ static const char *url_at(const Request *request, unsigned offset)
     return say("%s%s", request_origin(request), request_href(request, "offset", digits(offset)));
 }
 
-bool api_reply_list(Request *request, json_t *results, unsigned count)
+bool api_reply_list(Request *request, const char *results, unsigned given, unsigned count)
 {
     unsigned offset = field_number(request, "offset");
-    unsigned end = offset + (unsigned)json_array_size(results);
+    unsigned end = offset + given;
     const char *next = end > offset && end < count ? url_at(request, end) : NULL;
     const char *previous =
         offset ? url_at(request, offset - MIN(offset, api_limit(request))) : NULL;
 
-    return api_reply(request, MHD_HTTP_OK,
-                     json_pack("{si ss? ss? so}", "count", count, "next", next, "previous",
-                               previous, "results", results));
+    return reply_json(request, MHD_HTTP_OK, "count:i next:z previous:z results:j", count, next,
+                      previous, say("[%s]", results));
 }
 
 json_t *api_input(const Request *request, GError **error)
@@ -74,29 +63,30 @@ json_t *api_input(const Request *request, GError **error)
     return input;
 }
 
-json_t *api_instant(Instant instant)
+const char *api_instant(Instant instant)
 {
     const char *text = held(instant_format(MAX(instant, 1)));
 
-    return json_sprintf("%.19s.%06dZ", text, (int)(MAX(instant, 0) % SECOND));
+    return say("%.19s.%06dZ", text, (int)(MAX(instant, 0) % SECOND));
 }
 
 /* Clients refuse a server whose `version` is not that of a linkding that they know. */
 bool api_health(Request *request, G_GNUC_UNUSED GError **error)
 {
-    return api_reply(request, MHD_HTTP_OK,
-                     json_pack("{ss ss ss}", "status", "healthy", "version", "1.46.0", "fossick",
-                               FOSSICK_VERSION));
+    return reply_json(request, MHD_HTTP_OK, "status:s version:s fossick:s", "healthy", "1.46.0",
+                      FOSSICK_VERSION);
 }
 
 bool api_profile(Request *request, G_GNUC_UNUSED GError **error)
 {
-    return api_reply(request, MHD_HTTP_OK,
-                     json_pack("{ss ss ss ss ss sb sb sb sb sb s{ss ss ss}}", "theme", "auto",
-                               "bookmark_date_display", "relative", "bookmark_link_target",
-                               "_blank", "web_archive_integration", "disabled", "tag_search",
-                               "strict", "enable_sharing", false, "enable_public_sharing", false,
-                               "enable_favicons", false, "display_url", false, "permanent_notes",
-                               false, "search_preferences", "sort", "added_desc", "shared", "off",
-                               "unread", "off"));
+    g_autoptr(GString) search = g_string_new(NULL);
+
+    put_object(search, NULL, "sort:s shared:s unread:s", "added_desc", "off", "off");
+    return reply_json(request, MHD_HTTP_OK,
+                      "theme:s bookmark_date_display:s bookmark_link_target:s"
+                      " web_archive_integration:s tag_search:s enable_sharing:b"
+                      " enable_public_sharing:b enable_favicons:b display_url:b permanent_notes:b"
+                      " search_preferences:j",
+                      "auto", "relative", "_blank", "disabled", "strict", false, false, false,
+                      false, false, search->str);
 }

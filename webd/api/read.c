@@ -8,21 +8,23 @@ static const char *unless_empty(const char *text)
     return is_empty(text) ? NULL : text;
 }
 
-json_t *bookmark_json(const Node *node)
+void put_bookmark(GString *out, const char *key, const Node *node)
 {
-    json_t *tags = json_array();
+    put_object(out, key,
+               "id:i url:s title:s description:s notes:s is_archived:b unread:b shared:b"
+               " tag_names:L date_added:s date_modified:s web_archive_snapshot_url:z favicon_url:z"
+               " preview_image_url:z website_title:z website_description:z",
+               node->id, node->url, node_title(node), attribute_of(node, "description"), node->note,
+               node->archived, node->unread, *attribute_of(node, "shared") != '\0', VAL(node, tags),
+               LEN(node, tags), api_instant(node->added), api_instant(node->changed),
+               held(node_wayback_url(node)), NULL, NULL, unless_empty(node->content.title),
+               unless_empty(node->content.description));
+}
 
-    FOR_EACH(tag, node, tags)
-        json_array_append_new(tags, json_string(*tag));
-    return json_pack("{si ss ss ss ss sb sb sb so so so ss? sn sn ss? ss?}", "id", node->id, "url",
-                     node->url, "title", node_title(node), "description",
-                     attribute_of(node, "description"), "notes", node->note, "is_archived",
-                     node->archived, "unread", node->unread, "shared",
-                     *attribute_of(node, "shared") != '\0', "tag_names", tags, "date_added",
-                     api_instant(node->added), "date_modified", api_instant(node->changed),
-                     "web_archive_snapshot_url", held(node_wayback_url(node)), "favicon_url",
-                     "preview_image_url", "website_title", unless_empty(node->content.title),
-                     "website_description", unless_empty(node->content.description));
+bool api_reply_bookmark(Request *request, unsigned status, const Node *node)
+{
+    put_bookmark(request->out, NULL, node);
+    return reply_json(request, status, NULL);
 }
 
 bool bookmark_get(PageRef *ref, NodeReply *reply, GError **error)
@@ -37,7 +39,7 @@ bool api_get(Request *request, GError **error)
     g_auto(NodeReply) reply = { 0 };
 
     return bookmark_get(&(PageRef){ request->id }, &reply, error) &&
-           api_reply(request, MHD_HTTP_OK, bookmark_json(&reply.node));
+           api_reply_bookmark(request, MHD_HTTP_OK, &reply.node);
 }
 
 /* It fetches nothing: the metadata is what Fossick has already read, if anything. */
@@ -47,17 +49,22 @@ bool api_check(Request *request, GError **error)
     g_auto(NodeReply) reply = { 0 };
     g_autoptr(GError) cause = NULL;
     bool saved = !is_empty(ref.url) && bookmark_get(&ref, &reply, &cause);
+    GString *out = request->out;
 
     if (cause && error_code(cause) != STATUS_NOT_FOUND) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    return api_reply(request, MHD_HTTP_OK,
-                     json_pack("{so? s{ss? ss? ss? sn} s[]}", "bookmark",
-                               saved ? bookmark_json(&reply.node) : NULL, "metadata", "url",
-                               ref.url, "title", unless_empty(reply.node.content.title),
-                               "description", unless_empty(reply.node.content.description),
-                               "preview_image", "auto_tags"));
+    put_open(out, NULL, '{');
+    if (saved)
+        put_bookmark(out, "bookmark", &reply.node);
+    else
+        put_members(out, "bookmark:j", NULL);
+    put_object(out, "metadata", "url:z title:z description:z preview_image:z", ref.url,
+               unless_empty(reply.node.content.title), unless_empty(reply.node.content.description),
+               NULL);
+    g_string_append(out, ",\"auto_tags\":[]}");
+    return reply_json(request, MHD_HTTP_OK, NULL);
 }
 
 static bool read_since(const Request *request, const char *name, Instant *since, GError **error)
@@ -104,16 +111,16 @@ static bool reply_bookmarks(Request *request, Tristate archived, GError **error)
 {
     ListArgs args = { { SELECT_BOOKMARKS, .archived = archived }, .count = true };
     g_autofree char *query = translate_query(field(request, "q"), &args.filter);
-    json_auto_t *results = json_array();
-    unsigned count = 0;
+    g_autoptr(GString) results = g_string_new(NULL);
+    unsigned given = 0, count = 0;
 
     if (!read_list_args(request, &args, error))
         return false;
-    for (bool more = true; more && json_array_size(results) < api_limit(request);) {
+    for (bool more = true; more && given < api_limit(request);) {
         g_auto(NodeList) list = { 0 };
 
-        args.skip = field_number(request, "offset") + json_array_size(results);
-        args.paging.limit = MIN(api_limit(request) - json_array_size(results), BATCH_MAX);
+        args.skip = field_number(request, "offset") + given;
+        args.paging.limit = MIN(api_limit(request) - given, BATCH_MAX);
 
         SearchArgs search = { query,           args.filter, args.order,
                               args.descending, args.skip,   args.paging };
@@ -121,11 +128,12 @@ static bool reply_bookmarks(Request *request, Tristate archived, GError **error)
         if (*query ? !ASK(search, &search, &list, error) : !ASK(list, &args, &list, error))
             return false;
         FOR_EACH(node, &list, nodes)
-            json_array_append_new(results, bookmark_json(node));
+            put_bookmark(results, NULL, node);
+        given += LEN(&list, nodes);
         count = list.total;
         more = *list.next && LEN(&list, nodes);
     }
-    return api_reply_list(request, json_incref(results), count);
+    return api_reply_list(request, results->str, given, count);
 }
 
 bool api_list(Request *request, GError **error)
@@ -141,5 +149,5 @@ bool api_list_archived(Request *request, GError **error)
 /* As in linkding with sharing turned off: the flag is stored, and nothing is shown to others. */
 bool api_list_shared(Request *request, G_GNUC_UNUSED GError **error)
 {
-    return api_reply_list(request, json_array(), 0);
+    return api_reply_list(request, "", 0, 0);
 }

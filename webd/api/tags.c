@@ -13,10 +13,16 @@ static Id tag_id(const char *name)
     return number % G_MAXINT + 1;
 }
 
-static json_t *tag_json(const Request *request, const char *name)
+static void put_tag(GString *out, const Request *request, const char *name)
 {
-    return json_pack("{si ss so}", "id", tag_id(name), "name", name, "date_added",
-                     api_instant(request->me.user.created));
+    put_object(out, NULL, "id:i name:s date_added:s", tag_id(name), name,
+               api_instant(request->me.user.created));
+}
+
+static bool reply_tag(Request *request, unsigned status, const char *name)
+{
+    put_tag(request->out, request, name);
+    return reply_json(request, status, NULL);
 }
 
 bool api_tags(Request *request, GError **error)
@@ -27,11 +33,12 @@ bool api_tags(Request *request, GError **error)
     if (!ASK(tags, &(Nothing){ 0 }, &list, error))
         return false;
 
-    json_t *results = json_array();
+    g_autoptr(GString) results = g_string_new(NULL);
+    unsigned given = 0;
 
-    for (unsigned i = offset; i < MIN(LEN(&list, tags), offset + api_limit(request)); i++)
-        json_array_append_new(results, tag_json(request, VAL(&list, tags)[i].name));
-    return api_reply_list(request, results, LEN(&list, tags));
+    for (; offset + given < LEN(&list, tags) && given < api_limit(request); given++)
+        put_tag(results, request, VAL(&list, tags)[offset + given].name);
+    return api_reply_list(request, results->str, given, LEN(&list, tags));
 }
 
 bool api_tag(Request *request, GError **error)
@@ -42,7 +49,7 @@ bool api_tag(Request *request, GError **error)
         return false;
     FOR_EACH(tag, &list, tags)
         if (tag_id(tag->name) == request->id)
-            return api_reply(request, MHD_HTTP_OK, tag_json(request, tag->name));
+            return reply_tag(request, MHD_HTTP_OK, tag->name);
     return fail(error, STATUS_NOT_FOUND, _("no page has this tag"));
 }
 
@@ -71,5 +78,5 @@ bool api_create_tag(Request *request, GError **error)
     if (is_empty(name))
         return api_refuse(request, "name", _("This field is required."));
     return ASK(tags, &(Nothing){ 0 }, &list, error) &&
-           api_reply(request, MHD_HTTP_CREATED, tag_json(request, spelling_in(&list, name)));
+           reply_tag(request, MHD_HTTP_CREATED, spelling_in(&list, name));
 }

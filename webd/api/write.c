@@ -101,7 +101,7 @@ static bool apply(Request *request, Change *change, Id id, unsigned status, GErr
     *APPEND(&change->edit, ids) = id;
     if (change->edit.fields ? ASK(edit, &change->edit, &list, &cause)
                             : ASK(get_many, (&(PageIds){ { 1, &id } }), &list, &cause))
-        return LEN(&list, nodes) ? api_reply(request, status, bookmark_json(VAL(&list, nodes)))
+        return LEN(&list, nodes) ? api_reply_bookmark(request, status, VAL(&list, nodes))
                                  : fail(error, STATUS_NOT_FOUND, _("there is no such page"));
     if (error_code(cause) == STATUS_CONFLICT)
         return api_refuse(request, "url", sentence_of(cause));
@@ -151,7 +151,7 @@ bool api_delete(Request *request, GError **error)
     g_auto(NodeList) list = { 0 };
 
     return bookmark_get(&(PageRef){ request->id }, &page, error) &&
-           ASK(remove, &ids, &list, error) && api_reply(request, MHD_HTTP_NO_CONTENT, NULL);
+           ASK(remove, &ids, &list, error) && reply_json(request, MHD_HTTP_NO_CONTENT, NULL);
 }
 
 static bool set_archived(Request *request, bool archived, GError **error)
@@ -161,7 +161,7 @@ static bool set_archived(Request *request, bool archived, GError **error)
     g_auto(NodeList) list = { 0 };
 
     return bookmark_get(&(PageRef){ request->id }, &page, error) &&
-           ASK(edit, &args, &list, error) && api_reply(request, MHD_HTTP_NO_CONTENT, NULL);
+           ASK(edit, &args, &list, error) && reply_json(request, MHD_HTTP_NO_CONTENT, NULL);
 }
 
 bool api_archive(Request *request, GError **error)
@@ -201,5 +201,5 @@ bool api_singlefile(Request *request, GError **error)
     if (!is_empty(refusal))
         return api_refuse(request, "file",
                           say(_("The bookmark is saved, but not this file: %s"), retell(refusal)));
-    return api_reply(request, MHD_HTTP_CREATED, json_pack("{ss}", "message", _("Saved.")));
+    return reply_json(request, MHD_HTTP_CREATED, "message:s", _("Saved."));
 }

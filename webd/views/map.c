@@ -1,5 +1,5 @@
 /* The map is drawn by assets/map.js, which asks for the points of the part that it shows. */
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/views.h"
@@ -76,10 +76,8 @@ bool view_map_points(Request *request, GError **error)
         put_integer(out, "id", point->id);
         put_real(out, "x", point->x);
         put_real(out, "y", point->y);
-        put_integer(out, "folder", point->cluster);
-        put_bool(out, "find", point->kind == NODE_FIND);
-        put_bool(out, "exemplar", point->exemplar);
-        put_text(out, "title", point->title);
+        put_members(out, "folder:i find:b exemplar:b title:s", point->cluster,
+                    point->kind == NODE_FIND, point->exemplar, point->title);
         g_string_append_c(out, '}');
     }
     g_string_append(out, "]}");

@@ -3,7 +3,7 @@
  * page in it, so that nearly every line is a page, as tools for tables expect.
  */
 #include "common/base/key.h"
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 #include "common/library/node-json.h"
 #include "common/transfer/formats.h"
 #include "common/transfer/json-record.h"

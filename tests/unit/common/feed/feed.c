@@ -1,7 +1,7 @@
 #include "common/feed/feed.h"
 
 #include "common/base/clock.h"
-#include "common/feed/feed-date.h"
+#include "common/base/date.h"
 #include "tests/support/test.h"
 
 #define RSS(items) "<?xml version='1.0'?><rss><channel><title>Rye</title>" items "</channel></rss>"
@@ -144,11 +144,11 @@ TEST(dates_are_read_as_feeds_write_them)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(same); i++)
-        if (feed_date_read(same[i]) != 1599999960 * SECOND)
+        if (date_parse(same[i]) != 1599999960 * SECOND)
             fail_msg("%s is misread", same[i]);
-    assert_int_equal(feed_date_read("2020-09-13"), 1599955200 * SECOND);
-    assert_int_equal(feed_date_read("yesterday"), 0);
-    assert_int_equal(feed_date_read("2020-13-40"), 0);
+    assert_int_equal(date_parse("2020-09-13"), 1599955200 * SECOND);
+    assert_int_equal(date_parse("yesterday"), 0);
+    assert_int_equal(date_parse("2020-13-40"), 0);
 }
 
 TEST(an_unclosed_cdata_section_costs_no_item)

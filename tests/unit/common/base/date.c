@@ -1,4 +1,4 @@
-#include "common/transfer/date.h"
+#include "common/base/date.h"
 
 #include "common/base/clock.h"
 #include "tests/support/test.h"
@@ -34,6 +34,11 @@ TEST(an_absurd_date_is_none)
                "never", "2020-02-30", "1970-01-01T00:00:00Z", "0001-01-01", "2999-01-01");
 }
 
+TEST(the_zero_time_of_go_is_no_date)
+{
+    assert_int_equal(date_parse("Mon, 01 Jan 0001 00:00:00 +0000"), 0);
+}
+
 TEST(an_ambiguous_date_needs_an_order)
 {
     ASSERT_ALL(0, "01/02/2020");
@@ -50,6 +55,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_unit_and_spelling_gives_the_same_instant),
         cmocka_unit_test(an_absurd_date_is_none),
+        cmocka_unit_test(the_zero_time_of_go_is_no_date),
         cmocka_unit_test(an_ambiguous_date_needs_an_order),
     };
 

@@ -1,4 +1,4 @@
-#include "common/library/json-put.h"
+#include "common/library/json-writer.h"
 
 #include "common/base/clock.h"
 
@@ -35,7 +35,7 @@ static bool needs_escape(const char *at)
 
     if (byte[0] < 0x80)
         return byte[0] < ' ' || byte[0] == '"' || byte[0] == '\\' || byte[0] == 0x7f;
-    return (byte[0] == 0xc2 && byte[1] < 0xa0) ||
+    return (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) ||
            (byte[0] == 0xe2 && byte[1] == 0x80 && byte[2] >= 0xa8 && byte[2] <= 0xae);
 }
 
@@ -120,4 +120,77 @@ void put_exact_instant(GString *out, const char *key, Instant instant)
 void put_instant(GString *out, const char *key, Instant instant)
 {
     put_exact_instant(out, key, instant - instant % SECOND);
+}
+
+/* With a point or an exponent, so that readers take it for a real. */
+static void put_decimal(GString *out, const char *key, double number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    put_literal(out, key,
+                g_ascii_formatd(digits, sizeof digits, "%.7g", isfinite(number) ? number : 0));
+    if (!strpbrk(digits, ".e"))
+        g_string_append(out, ".0");
+}
+
+static void put_value(GString *out, const char *key, char type, va_list *values)
+{
+    int number = strchr("inb", type) ? va_arg(*values, int) : 0;
+    const void *pointer = strchr("szjLP", type) ? va_arg(*values, const void *) : NULL;
+    const FolderPath *path = pointer;
+
+    if (!number && !pointer && strchr("nzjP", type))
+        put_literal(out, key, "null");
+    else if (type == 's' || type == 'z')
+        put_text(out, key, pointer);
+    else if (type == 'j')
+        put_literal(out, key, pointer);
+    else if (type == 'L')
+        put_texts(out, key, pointer, va_arg(*values, unsigned));
+    else if (type == 'P')
+        put_texts(out, key, VAL(path, names), LEN(path, names));
+    else if (type == 'b')
+        put_bool(out, key, number);
+    else if (type == 'f')
+        put_decimal(out, key, va_arg(*values, double));
+    else if (type == 't')
+        put_instant(out, key, va_arg(*values, Instant));
+    else
+        put_integer(out, key, type == 'I' ? va_arg(*values, int64_t) : number);
+}
+
+static void put_members_valist(GString *out, const char *shape, va_list *values)
+{
+    for (const char *colon; (colon = strchr(shape, ':')); shape = colon + 2) {
+        char key[32];
+
+        shape += strspn(shape, " ");
+        g_strlcpy(key, shape, MIN(sizeof key, (size_t)(colon - shape) + 1));
+        put_value(out, key, colon[1], values);
+    }
+}
+
+void put_members(GString *out, const char *shape, ...)
+{
+    va_list values;
+
+    va_start(values, shape);
+    put_members_valist(out, shape, &values);
+    va_end(values);
+}
+
+void put_object_valist(GString *out, const char *key, const char *shape, va_list *values)
+{
+    put_open(out, key, '{');
+    put_members_valist(out, shape, values);
+    g_string_append_c(out, '}');
+}
+
+void put_object(GString *out, const char *key, const char *shape, ...)
+{
+    va_list values;
+
+    va_start(values, shape);
+    put_object_valist(out, key, shape, &values);
+    va_end(values);
 }
