@@ -1,1 +1,1 @@
-fossick_daemon(advisord fingerprint)
+fossick_daemon(advisord extract fingerprint)

@@ -1,7 +1,11 @@
 /* advisord learns what each folder is about, and chooses the links to fetch. */
+#include "advisord/service/rpc.h"
 #include "advisord/service/scheduler.h"
 #include "common/daemon/daemon.h"
 #include "common/daemon/worker.h"
+#include "proto/advisor-owned.h"
+
+RPC_DISPATCHER(advisor_program);
 
 static Leases *leases;
 static GHashTable *schedulers; /* by space */
@@ -27,6 +31,7 @@ static bool advise(G_GNUC_UNUSED void *data, int64_t *pause, GError **error)
         g_hash_table_insert(schedulers, space, scheduler);
         ok &= scheduler_step(scheduler, work, pause, ok ? error : NULL);
     }
+    judge_cache_clear(&published_judges); /* so that an idle advisor stays small */
     return ok;
 }
 
@@ -47,13 +52,13 @@ static void stop(void)
     worker_stop(worker);
     g_clear_pointer(&schedulers, g_hash_table_unref);
     leases_free(leases);
+    judge_cache_clear(&published_judges);
 }
 
 int main(int argc, char **argv)
 {
-    static const Daemon advisord = {
-        .name = "advisord", .start = start, .wake = wake, .stop = stop
-    };
+    static const RpcProgram programs[] = { { ADVISOR_PROGRAM, advisor_program_1 }, { 0 } };
+    static const Daemon advisord = { "advisord", programs, start, wake, stop };
 
     return daemon_run(&advisord, argc, argv);
 }

@@ -214,7 +214,7 @@ static void replay_clear(Replay *replay)
 {
     space_state_free(replay->state);
     g_array_unref(replay->lineage);
-    judge_free(replay->judge);
+    g_clear_pointer(&replay->judge, judge_unref);
     g_ptr_array_unref(replay->holdings);
     g_hash_table_unref(replay->by_key);
 }
@@ -238,7 +238,7 @@ static Round *train(Replay *replay)
             stored->interest.fingerprint = ++replay->fingerprints;
     g_array_unref(replay->lineage);
     replay->lineage = round_adopt(round, &round->set);
-    judge_free(replay->judge);
+    g_clear_pointer(&replay->judge, judge_unref);
     replay->judge = judge_new(&round->set, NULL);
     return round;
 }

@@ -4,6 +4,7 @@
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
 #include "common/daemon/peers.h"
+#include "common/fingerprint/judge-cache.h"
 #include "ferretd/crew.h"
 #include "ferretd/ferret.h"
 
@@ -21,7 +22,7 @@ struct Intake {
     Worker *worker;
     bool news; /* under the lock */
     RouteRules routes;
-    Judges *judges;
+    JudgeCache judges;
     Crew crew;
     int64_t survey_at;
     unsigned share;    /* of the sites that have work */
@@ -167,7 +168,7 @@ static bool survey(Intake *intake, GError **error)
         wait = CLAMP(list.next_due_us, intake->ferret->sites->len > 0 ? TICK : MILLISECOND, wait);
     intake->survey_at = clock_now() + wait;
     if (!busy) {
-        judges_forget(intake->judges);
+        judge_cache_clear(&intake->judges);
         return crew_leave(&intake->crew, error);
     }
     if (!crew_attend(&intake->crew, error) || !compete(intake, &list, error))
@@ -218,15 +219,38 @@ static GHashTable *ask_cookies(const TakeReply *taken, CookieReply *reply, GErro
     return cookies;
 }
 
+/* By space, for the errands that need the cheap test. */
+static GHashTable *ask_judges(Intake *intake, const TakeReply *taken, GError **error)
+{
+    g_autoptr(GHashTable) judges =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)judge_unref);
+
+    FOR_EACH(work, taken, sites) {
+        FOR_EACH(errand, work, errands) {
+            if (!errand->test || g_hash_table_contains(judges, GUINT_TO_POINTER(errand->space)))
+                continue;
+
+            Judge *judge = judge_cache_get(&intake->judges, errand->space, error);
+
+            if (!judge)
+                return NULL;
+            g_hash_table_insert(judges, GUINT_TO_POINTER(errand->space), judge);
+        }
+    }
+    return g_steal_pointer(&judges);
+}
+
 static void accept_work(Intake *intake, Site *site, const SiteWant *want, SiteWork *work,
-                        GHashTable *cookies)
+                        GHashTable *judges, GHashTable *cookies)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new();
 
     FOR_EACH(errand, work, errands) {
         Job *job = job_new(errand, &intake->routes);
 
-        job->judge = job->errand.test ? judges_get(intake->judges, job->errand.space) : NULL;
+        if (job->errand.test)
+            job->judge =
+                judge_ref(g_hash_table_lookup(judges, GUINT_TO_POINTER(job->errand.space)));
         job->cookies = g_strdup(g_hash_table_lookup(cookies, &job->errand.link));
         g_ptr_array_add(jobs, job);
     }
@@ -252,19 +276,19 @@ static bool take(Intake *intake, GError **error)
 
     if (asked->len == 0)
         return true;
-    if (!rpc_call(peer_crawl(), crawl_take_1, &args, &reply, error) ||
-        !judges_refresh(intake->judges, &reply, error))
+    if (!rpc_call(peer_crawl(), crawl_take_1, &args, &reply, error))
         return false;
     if (LEN(&reply, sites) != asked->len)
         return fail(error, STATUS_FAILED, "the store answered for other sites than were asked");
 
     g_auto(CookieReply) jars = { 0 };
-    g_autoptr(GHashTable) cookies = ask_cookies(&reply, &jars, error);
+    g_autoptr(GHashTable) judges = ask_judges(intake, &reply, error);
+    g_autoptr(GHashTable) cookies = judges ? ask_cookies(&reply, &jars, error) : NULL;
 
     if (!cookies)
         return false;
     for (unsigned i = 0; i < asked->len; i++)
-        accept_work(intake, asked->pdata[i], &VAL(&args, sites)[i], &VAL(&reply, sites)[i],
+        accept_work(intake, asked->pdata[i], &VAL(&args, sites)[i], &VAL(&reply, sites)[i], judges,
                     cookies);
 
     FERRET_LOCKED(intake->ferret);
@@ -299,7 +323,7 @@ Intake *intake_start(Ferret *ferret)
 
     intake->ferret = ferret;
     intake->routes = route_rules(settings.allow_hosts);
-    intake->judges = judges_new();
+    intake->judges.survives_damage = true;
     crew_init(&intake->crew);
     intake->worker = worker_start("intake", step, intake);
     return intake;
@@ -309,6 +333,6 @@ void intake_stop(Intake *intake)
 {
     worker_stop(intake->worker);
     crew_clear(&intake->crew);
-    judges_free(intake->judges);
+    judge_cache_clear(&intake->judges);
     g_free(intake);
 }

@@ -46,7 +46,7 @@ void job_free(Job *job)
     g_free(job->url);
     g_free(job->origin);
     g_free(job->cookies);
-    g_clear_pointer(&job->judge, shared_judge_unref);
+    g_clear_pointer(&job->judge, judge_unref);
     g_clear_pointer(&job->sitemaps, g_ptr_array_unref);
     g_free(job->next_page);
     response_clear(&job->article);
@@ -243,7 +243,6 @@ static void add_sitemap(Links *links, const char *base, const char *reference)
 static void keep_page(Job *job, Page *page, const Response *response)
 {
     const GString *body = response->body;
-    const Judge *judge = job->judge ? job->judge->judge : NULL;
     Fetched *result = &job->result;
     size_t size;
 
@@ -254,7 +253,7 @@ static void keep_page(Job *job, Page *page, const Response *response)
         add_sitemap(&page->links, job->url, job->sitemaps->pdata[i]);
 
     job_settle(job, FETCH_PAGE, NULL);
-    result->approved = !page->facts.noindex && (!judge || judge_approves(judge, page));
+    result->approved = !page->facts.noindex && (!job->judge || judge_approves(job->judge, page));
     page_pack(page, &result->page);
     result->body_key = key_of(body->str, body->len);
     VAL(result, body) = compress_bytes(page->text, body->str, body->len, &size);

@@ -1,7 +1,7 @@
 /* One errand on its way through the ferret: queued at its site, requested, read, and stored. */
 #pragma once
 
-#include "ferretd/judges.h"
+#include "common/fingerprint/judge.h"
 #include "ferretd/response.h"
 #include "ferretd/route.h"
 
@@ -11,7 +11,7 @@ typedef struct {
     char *origin;  /* likewise; its origin_name */
     char *cookies; /* of its chain of redirects, or NULL */
     struct Site *site;
-    SharedJudge *judge;  /* NULL where no test is due */
+    Judge *judge;        /* NULL where no test is due */
     GPtrArray *sitemaps; /* that its origin declares, or NULL */
     bool repeated;       /* once already, since the site asked us to come back */
     Response response;

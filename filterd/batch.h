@@ -1,8 +1,14 @@
-/* The strict test, applied to a batch of approved pages. */
+/* The strict test, which also rejects near-duplicates. */
 #pragma once
 
 #include "common/fingerprint/judge.h"
+#include "filterd/sketches.h"
 
-/* Appends a verdict for each page. Of pages that nearly repeat each other only the first can pass,
- * and none that repeats a page of the space. Gives the number that passed. */
-unsigned batch_judge(const Judge *judge, const ApprovedList *batch, JudgeArgs *verdicts);
+/* Fills a zeroed *verdict. If the page fails only because it nearly repeats one of the space's,
+ * gives that one's id, and else 0. */
+Id strict_test(const Judge *judge, const Sketches *sketches, const Page *page, Verdict *verdict);
+
+/* Appends a verdict for each page, and counts those that pass. Of pages that nearly repeat each
+ * other, only one can. */
+unsigned batch_judge(const Judge *judge, const Sketches *sketches, const ApprovedList *batch,
+                     JudgeArgs *verdicts);

@@ -1,78 +1,60 @@
 #include "filterd/filter.h"
 
-#include "common/base/clock.h"
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
+#include "common/daemon/daemon.h"
 #include "common/daemon/lease.h"
-#include "common/daemon/peers.h"
+#include "common/daemon/worker.h"
+#include "common/fingerprint/judge-cache.h"
 #include "filterd/batch.h"
+#include "proto/filter-owned.h"
 
 METRIC(pages_judged_total, "Pages that were given the strict test.");
 METRIC(pages_passed_total, "Those that passed it.");
 
 enum { PAGES_AT_ONCE = 200 };
 
-/* How long the judges are kept after the last page. */
-#define MEMORY_SPAN (10 * SECOND)
+/* How long each is kept after the last page. The sketches are smaller, and slower to read again. */
+#define JUDGES_KEPT (10 * SECOND)
+#define SKETCHES_KEPT HOUR
 
-typedef struct {
-    unsigned round;
-    Judge *judge;
-} Seat;
-
-struct PageFilter {
-    Leases *leases;
-    GHashTable *seats; /* by space */
-    int64_t busy;
-};
-
-static void seat_free(Seat *seat)
-{
-    judge_free(seat->judge);
-    g_free(seat);
-}
-
-PageFilter *page_filter_new(void)
-{
-    PageFilter *filter = g_new0(PageFilter, 1);
-
-    filter->leases = leases_new("approved");
-    filter->seats = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)seat_free);
-    return filter;
-}
-
-void page_filter_free(PageFilter *filter)
-{
-    leases_free(filter->leases);
-    g_hash_table_unref(filter->seats);
-    g_free(filter);
-}
+static Worker *worker;
+static Leases *leases;
 
 /* Without readable fingerprints every page is rejected, so that the discovery goes on. The advisor
  * then publishes new ones, and accepts what deserves it. */
-static const Judge *judge_of(PageFilter *filter, Id space, GError **error)
-{
-    Seat *seat = g_hash_table_lookup(filter->seats, GUINT_TO_POINTER(space));
-    FingerprintArgs args = { .space = space, .known = seat ? seat->round : 0, .filter = true };
-    g_auto(FingerprintReply) reply = { 0 };
-    g_autoptr(GError) damage = NULL;
+static JudgeCache judges = { .strict = true, .survives_damage = true };
 
-    if (!rpc_call(peer_crawl(), crawl_fingerprints_1, &args, &reply, error))
-        return NULL;
-    if (seat && seat->round == reply.set.round)
-        return seat->judge;
-    seat = g_new(Seat, 1);
-    *seat = (Seat){ reply.set.round, judge_new(&reply.set, &damage) };
-    if (damage) {
-        g_warning("space %u: %s", space, damage->message);
-        seat->judge = judge_new(&(FingerprintSet){ 0 }, NULL);
+static GMutex sketches_lock;
+static GHashTable *sketches_by_space;
+static _Atomic int64_t last_used;
+
+/* Under the lock: the space's sketches, brought up to date. */
+static const Sketches *sketches_of(Id space, GError **error)
+{
+    Sketches *sketches = g_hash_table_lookup(sketches_by_space, GUINT_TO_POINTER(space));
+
+    if (!sketches) {
+        sketches = sketches_new();
+        g_hash_table_insert(sketches_by_space, GUINT_TO_POINTER(space), sketches);
     }
-    g_hash_table_insert(filter->seats, GUINT_TO_POINTER(space), seat);
-    return seat->judge;
+    last_used = clock_now();
+    return sketches_follow(sketches, space, error) ? sketches : NULL;
 }
 
-static bool judge_batch(PageFilter *filter, ApprovedArgs *wanted, JudgeArgs *verdicts,
-                        GError **error)
+RPC_HANDLER(filter_judge, FilterArgs, FilterReply)
+{
+    g_autoptr(Page) page = page_unpack(&args->page, PART_WORDS, error);
+    g_autoptr(Judge) judge = page ? judge_cache_get(&judges, args->space, error) : NULL;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sketches_lock);
+    const Sketches *sketches = judge ? sketches_of(args->space, error) : NULL;
+
+    if (sketches)
+        reply->duplicate_of = strict_test(judge, sketches, page, &reply->verdict);
+    return sketches != NULL;
+}
+
+static bool judge_approved(ApprovedArgs *wanted, JudgeArgs *verdicts, GError **error)
 {
     g_auto(ApprovedList) batch = { 0 };
     g_auto(Done) reply = { 0 };
@@ -82,10 +64,12 @@ static bool judge_batch(PageFilter *filter, ApprovedArgs *wanted, JudgeArgs *ver
     if (!LEN(&batch, pages))
         return true;
 
-    const Judge *judge = judge_of(filter, wanted->space, error);
-    unsigned passed = judge ? batch_judge(judge, &batch, verdicts) : 0;
+    g_autoptr(Judge) judge = judge_cache_get(&judges, wanted->space, error);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sketches_lock);
+    const Sketches *sketches = judge ? sketches_of(wanted->space, error) : NULL;
+    unsigned passed = sketches ? batch_judge(judge, sketches, &batch, verdicts) : 0;
 
-    if (!judge || !rpc_call(peer_crawl(), crawl_judge_1, verdicts, &reply, error))
+    if (!sketches || !rpc_call(peer_crawl(), crawl_judge_1, verdicts, &reply, error))
         return false;
     pages_judged_total.value += LEN(&batch, pages);
     pages_passed_total.value += passed;
@@ -93,8 +77,7 @@ static bool judge_batch(PageFilter *filter, ApprovedArgs *wanted, JudgeArgs *ver
 }
 
 /* Judges one batch from those of a space's shares that it wins. */
-static bool judge_space(PageFilter *filter, const ShareList *list, Id space, bool *won,
-                        GError **error)
+static bool judge_space(const ShareList *list, Id space, bool *won, GError **error)
 {
     g_autoptr(GPtrArray) instances = g_ptr_array_new_with_free_func(g_free);
     g_autofree uint64_t *tokens = g_new0(uint64_t, LEN(list, shares));
@@ -105,8 +88,7 @@ static bool judge_space(PageFilter *filter, const ShareList *list, Id space, boo
     FOR_EACH(share, list, shares)
         if (share->space == space)
             g_ptr_array_add(instances, g_strdup_printf("%u/%u", space, share->part));
-    if (!leases_grab(filter->leases, (const char *const *)instances->pdata, instances->len, tokens,
-                     error))
+    if (!leases_grab(leases, (const char *const *)instances->pdata, instances->len, tokens, error))
         return false;
     FOR_EACH(share, list, shares) {
         if (share->space == space && *token++) {
@@ -118,16 +100,27 @@ static bool judge_space(PageFilter *filter, const ShareList *list, Id space, boo
         return true;
     *won = true;
 
-    bool ok = judge_batch(filter, &wanted, &verdicts, error);
+    bool ok = judge_approved(&wanted, &verdicts, error);
 
-    return leases_release(filter->leases, VAL(&verdicts, leases), LEN(&verdicts, leases),
+    return leases_release(leases, VAL(&verdicts, leases), LEN(&verdicts, leases),
                           ok ? error : NULL) &&
            ok;
 }
 
-bool page_filter_step(void *data, int64_t *pause, GError **error)
+static void forget_unused(int64_t *pause)
 {
-    PageFilter *filter = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sketches_lock);
+
+    if (clock_now() < last_used + JUDGES_KEPT)
+        *pause = JUDGES_KEPT;
+    else
+        judge_cache_clear(&judges);
+    if (clock_now() >= last_used + SKETCHES_KEPT)
+        g_hash_table_remove_all(sketches_by_space);
+}
+
+static bool step(G_GNUC_UNUSED void *data, int64_t *pause, GError **error)
+{
     g_auto(ShareList) list = { 0 };
     g_autoptr(GHashTable) spaces = g_hash_table_new(NULL, NULL);
     bool ok = true, won = false;
@@ -136,17 +129,33 @@ bool page_filter_step(void *data, int64_t *pause, GError **error)
         return false;
     FOR_EACH(share, &list, shares)
         if (g_hash_table_add(spaces, GUINT_TO_POINTER(share->space)))
-            ok &= judge_space(filter, &list, share->space, &won, ok ? error : NULL);
-    if (won) {
-        filter->busy = clock_now();
+            ok &= judge_space(&list, share->space, &won, ok ? error : NULL);
+    if (won)
         *pause = 0;
-    } else if (LEN(&list, shares)) {
-        /* Their holder may have died. */
+    else if (LEN(&list, shares)) /* their holder may have died */
         *pause = MIN(settings.lease_ms * MILLISECOND / 4, SECOND);
-    } else if (clock_now() < filter->busy + MEMORY_SPAN) {
-        *pause = MEMORY_SPAN;
-    } else {
-        g_hash_table_remove_all(filter->seats);
-    }
+    else
+        forget_unused(pause);
     return ok;
+}
+
+bool filter_start(G_GNUC_UNUSED GError **error)
+{
+    leases = leases_new("approved");
+    sketches_by_space = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sketches_free);
+    worker = worker_start("filter", step, NULL);
+    return true;
+}
+
+void filter_wake(void)
+{
+    worker_wake(worker);
+}
+
+void filter_stop(void)
+{
+    worker_stop(worker);
+    leases_free(leases);
+    judge_cache_clear(&judges);
+    g_hash_table_unref(sketches_by_space);
 }

@@ -1,12 +1,8 @@
-/* Winning shares of the approved pages, and judging them. */
+/* Judging pages: the approved ones, of which it wins shares, and those that filter.x is given. */
 #pragma once
 
 #include "common/base/error.h"
 
-typedef struct PageFilter PageFilter;
-
-PageFilter *page_filter_new(void);
-void page_filter_free(PageFilter *filter);
-
-/* A WorkerStep, for a PageFilter. */
-bool page_filter_step(void *filter, int64_t *pause, GError **error);
+bool filter_start(GError **error);
+void filter_wake(void);
+void filter_stop(void);

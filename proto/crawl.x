@@ -14,6 +14,7 @@
 %#include "page.h"
 
 const SITES_MAX = 1000;
+const SKETCHES_MAX = 20000;
 const HELD_MAX = 20000;
 const ROBOTS_MAX = 524288;
 const VALIDATOR_MAX = 512;
@@ -176,12 +177,30 @@ struct Approved {
     Key key;
     unsigned int part;
     PackedPage page; /* its words */
-    Id twin;         /* a page of the space, in the trash or not, that it nearly repeats */
+    Id twin;         /* always 0: the filter finds near-duplicates, from CRAWL_SKETCHES */
 };
 
 struct ApprovedList {
     Status status;
     Approved pages<BATCH_MAX>;
+};
+
+struct SketchArgs {
+    Id space;
+    Cursor cursor; /* empty at first */
+};
+
+struct PageSketch {
+    Id id;
+    unsigned hyper sketch; /* of its current copy; 0 if it has none, or is purged */
+};
+
+/* The space's pages, each again whenever it changes. More may follow a full list. */
+struct SketchList {
+    Status status;
+    bool from_start; /* the cursor is void, as after a restore: forget what earlier lists held */
+    PageSketch pages<SKETCHES_MAX>;
+    Cursor next;
 };
 
 /*
@@ -371,6 +390,7 @@ program CRAWL_PROGRAM {
         ShareList CRAWL_SHARES(Nothing) = 10;
         ApprovedList CRAWL_APPROVED(ApprovedArgs) = 11;
         Done CRAWL_JUDGE(JudgeArgs) = 12;
+        SketchList CRAWL_SKETCHES(SketchArgs) = 13;
 
         WorkList CRAWL_WORK(WorkArgs) = 20;
         TrailReply CRAWL_TRAIL(TrailArgs) = 21;

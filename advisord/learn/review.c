@@ -59,14 +59,6 @@ static Verdict verdict_on(const CorpusRow *row, const GArray *interests)
     return verdict;
 }
 
-static bool has_duplicate(const CorpusRow *row, const GPtrArray *held)
-{
-    for (guint i = 0; i < held->len; i++)
-        if (pages_are_duplicates(&row->features->facts, held->pdata[i]))
-            return true;
-    return false;
-}
-
 static GArray *review_pages(const GArray *interests, const Corpus *corpus)
 {
     GArray *pages = g_array_new(FALSE, FALSE, sizeof(Reviewed));
@@ -87,11 +79,12 @@ static GArray *review_pages(const GArray *interests, const Corpus *corpus)
         Reviewed next = { row, verdict_on(row, interests) };
 
         /* The user has saved its like since it was found. */
-        if (row->saved && has_duplicate(row, liked)) {
+        if (row->saved && page_repeats_any(&row->features->facts, liked)) {
             Verdict_clear(&next.verdict);
             next.verdict.key = row->attempt->key;
         }
-        if (!row->saved && (!LEN(&next.verdict, placements) || has_duplicate(row, held))) {
+        if (!row->saved &&
+            (!LEN(&next.verdict, placements) || page_repeats_any(&row->features->facts, held))) {
             Verdict_clear(&next.verdict);
             continue;
         }

@@ -3,6 +3,7 @@
 #include "advisord/learn/round.h"
 #include "advisord/service/feeds.h"
 #include "advisord/service/follower.h"
+#include "advisord/service/rpc.h"
 #include "common/base/clock.h"
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
@@ -111,21 +112,15 @@ static bool follow(SpaceScheduler *scheduler, GError **error)
     return follower_follow(scheduler->follower, error);
 }
 
-static bool read_fingerprints(const SpaceScheduler *scheduler, FingerprintReply *reply,
-                              GError **error)
-{
-    FingerprintArgs args = { .space = scheduler->space, .filter = true };
-
-    return rpc_call(peer_crawl(), crawl_fingerprints_1, &args, reply, error);
-}
-
 static Round *train(SpaceScheduler *scheduler, GError **error)
 {
+    FingerprintArgs wanted = { scheduler->space, .filter = true };
     g_auto(FingerprintReply) earlier = { 0 };
     g_auto(FingerprintReply) published = { 0 };
 
     if (!follower_read_pages(scheduler->follower, error) ||
-        (!scheduler->lineage && !read_fingerprints(scheduler, &earlier, error)))
+        (!scheduler->lineage &&
+         !rpc_call(peer_crawl(), crawl_fingerprints_1, &wanted, &earlier, error)))
         return NULL;
     if (!scheduler->lineage)
         scheduler->lineage = lineage_of(&earlier.set);
@@ -170,9 +165,7 @@ static bool review(SpaceScheduler *scheduler, const Round *round, GError **error
 
 static bool rate_new_items(const SpaceScheduler *scheduler, GError **error)
 {
-    g_auto(FingerprintReply) reply = { 0 };
-    g_autoptr(Judge) judge =
-        read_fingerprints(scheduler, &reply, error) ? judge_new(&reply.set, error) : NULL;
+    g_autoptr(Judge) judge = judge_cache_get(&published_judges, scheduler->space, error);
 
     return judge && feeds_rate_items(scheduler->space, scheduler->lease, judge, true, error);
 }

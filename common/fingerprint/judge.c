@@ -4,7 +4,6 @@
 #include "common/base/utf8.h"
 #include "common/fingerprint/features.h"
 #include "common/fingerprint/model.h"
-#include "common/page/packed.h"
 
 #include <math.h>
 
@@ -29,6 +28,8 @@ typedef struct {
 } ModelSet;
 
 struct Judge {
+    unsigned round;
+    bool empty;
     Lexicon lexicon;
     GHashTable *numbers; /* a feature's id -> its place in the lexicon, plus 1 */
     ModelSet ferret, filter;
@@ -71,9 +72,11 @@ static void model_set_clear(ModelSet *models)
 
 Judge *judge_new(const FingerprintSet *set, GError **error)
 {
-    g_autoptr(Judge) judge = g_new0(Judge, 1);
+    g_autoptr(Judge) judge = g_atomic_rc_box_new0(Judge);
     const Terms *known = &judge->lexicon.rarities;
 
+    judge->round = set->round;
+    judge->empty = LEN(set, fingerprints) == 0;
     judge->numbers = g_hash_table_new(feature_hash, NULL);
     if (LEN(set, shared) > 0 &&
         !lexicon_decode(&judge->lexicon, VAL(set, shared), LEN(set, shared), error))
@@ -87,15 +90,29 @@ Judge *judge_new(const FingerprintSet *set, GError **error)
     return g_steal_pointer(&judge);
 }
 
-void judge_free(Judge *judge)
+static void judge_clear(void *data)
 {
-    if (!judge)
-        return;
+    Judge *judge = data;
+
     model_set_clear(&judge->ferret);
     model_set_clear(&judge->filter);
     lexicon_clear(&judge->lexicon);
     g_hash_table_unref(judge->numbers);
-    g_free(judge);
+}
+
+Judge *judge_ref(Judge *judge)
+{
+    return g_atomic_rc_box_acquire(judge);
+}
+
+void judge_unref(Judge *judge)
+{
+    g_atomic_rc_box_release_full(judge, judge_clear);
+}
+
+unsigned judge_round(const Judge *judge)
+{
+    return judge->round;
 }
 
 /* Past the lexicon's end for a feature that it lacks. */
@@ -147,17 +164,22 @@ bool page_may_be_found(const PageFacts *facts)
     return facts->kind == PAGE_ARTICLE && !facts->noindex;
 }
 
-bool pages_are_duplicates(const PageFacts *a, const PageFacts *b)
+bool page_repeats_any(const PageFacts *facts, const GPtrArray *others)
 {
-    return key_equal(&a->text_key, &b->text_key) ||
-           (a->sketch && b->sketch &&
-            __builtin_popcountll(a->sketch ^ b->sketch) <= SKETCH_NEAR_BITS);
+    for (guint i = 0; i < others->len; i++) {
+        const PageFacts *other = others->pdata[i];
+
+        if (key_equal(&facts->text_key, &other->text_key) ||
+            sketches_are_near(facts->sketch, other->sketch))
+            return true;
+    }
+    return false;
 }
 
 bool judge_approves(const Judge *judge, const Page *page)
 {
-    if (!page_may_be_found(&page->facts))
-        return false;
+    if (judge->empty || !page_may_be_found(&page->facts))
+        return judge->empty;
 
     g_autoptr(GArray) features = page_features(page);
     g_autofree float *scores = scores_of(judge, &judge->ferret, features);

@@ -1,18 +1,23 @@
 /* Applying a space's published fingerprints to a page. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/page/packed.h"
 #include "proto/crawl-owned.h"
 
-/* Immutable, so threads may share it. */
+/* Counted and immutable, so threads may share it. */
 typedef struct Judge Judge;
 
 /* From the models that the set holds: the ferret's, the filter's or both. */
 Judge *judge_new(const FingerprintSet *set, GError **error);
-void judge_free(Judge *judge);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judge, judge_free)
+Judge *judge_ref(Judge *judge);
+void judge_unref(Judge *judge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judge, judge_unref)
 
-/* The ferret's cheap and lenient test. It needs the page's facts and words. */
+/* Of the set that it was made from. */
+unsigned judge_round(const Judge *judge);
+
+/* The ferret's cheap and lenient test. It needs the page's facts and words. It only saves the
+ * filter work, so where the set is empty every page passes. */
 bool judge_approves(const Judge *judge, const Page *page);
 
 /* Appends the folders that suit the page, best first, by the filter's models. */
@@ -35,5 +40,15 @@ void verdict_place(Verdict *verdict, Placement *passing, size_t count);
 /* Whether a page could be a find at all: an article that lets itself be indexed. */
 bool page_may_be_found(const PageFacts *facts);
 
-/* Whether two pages have the same text, or nearly. */
-bool pages_are_duplicates(const PageFacts *a, const PageFacts *b);
+/* Whether the page has the same text as one of an array of PageFacts, or nearly. */
+bool page_repeats_any(const PageFacts *facts, const GPtrArray *others);
+
+static inline bool sketches_are_near(uint64_t a, uint64_t b)
+{
+    uint64_t differing = a ^ b;
+
+    /* Clearing the lowest bits is faster than counting them all. */
+    for (int i = 0; i < SKETCH_NEAR_BITS; i++)
+        differing &= differing - 1;
+    return differing == 0 && a && b;
+}

@@ -482,6 +482,11 @@ static void a_discovery_is_its_users_alone_and_needs_a_limit(void **state)
 static void no_folder_is_suggested_for_another_users_page(void **state)
 {
     World *world = *state;
+
+    world_run(world, WORDS("down"));
+    world_run(world, WORDS("up", "postgres", "keeperd", "webpagedbd", "advisord"));
+    world_new_user(world);
+
     json_auto_t *added = world_json(world, WORDS("add", "http://theirs.test/", "--no-fetch"));
     SuggestArgs args = { { json_integer_value(json_object_get(json_array_get(added, 0), "id")) } };
     g_autoptr(RpcClient) owner = world_documents(world);
@@ -541,8 +546,9 @@ int main(void)
         cmocka_unit_test(nobody_waits_for_a_bookmark_whose_site_is_far_off),
         cmocka_unit_test(stopping_ends_the_discovery_that_runs_and_not_a_later_one),
         cmocka_unit_test(a_discovery_is_its_users_alone_and_needs_a_limit),
-        cmocka_unit_test(no_folder_is_suggested_for_another_users_page),
         cmocka_unit_test(fingerprints_keep_their_ids_from_round_to_round),
+        cmocka_unit_test(
+            no_folder_is_suggested_for_another_users_page), /* last: it starts an advisor */
     };
 
     return cmocka_run_group_tests(tests, start_stores, stop_stores);

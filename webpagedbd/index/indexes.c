@@ -69,16 +69,6 @@ bool indexes_catch_up(Db *db, Id space, GError **error)
     return held && space_index_inverted(held);
 }
 
-bool indexes_twins(Db *db, Id space, const uint64_t *sketches, size_t count, Id *twins,
-                   GError **error)
-{
-    g_autoptr(SpaceIndex) held = indexes_hold(db, space, error);
-
-    for (size_t i = 0; held && i < count; i++)
-        twins[i] = index_twin(held->index, sketches[i]);
-    return held != NULL;
-}
-
 /* ---- In the background ---- */
 
 /* `listed` was read before the replica was held, and so may be behind it. */

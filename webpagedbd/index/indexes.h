@@ -15,10 +15,6 @@ void indexes_wake(void);
 /* Returns once all that was committed to the space before the call can be searched. */
 bool indexes_catch_up(Db *db, Id space, GError **error);
 
-/* For each sketch, a page of the space (in the trash or not) that it nearly repeats, or 0. */
-bool indexes_twins(Db *db, Id space, const uint64_t *sketches, size_t count, Id *twins,
-                   GError **error);
-
 /* An index that has caught up, for the holder alone. Take the connection first. */
 SpaceIndex *indexes_hold(Db *db, Id space, GError **error);
 void indexes_release(SpaceIndex *held);

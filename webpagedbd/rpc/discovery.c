@@ -1,15 +1,13 @@
 /* The procedures of document.x that start a discovery, follow it, and use what it has learnt. */
 
 #include "common/base/clock.h"
-#include "common/extract/page.h"
-#include "common/fingerprint/judge.h"
+#include "common/daemon/peers.h"
+#include "proto/advisor-owned.h"
 #include "webpagedbd/index/indexes.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/fingerprints.h"
-#include "webpagedbd/store/nodes.h"
-#include "webpagedbd/store/snapshots.h"
 
 enum { PAGES_MAX = 100000000 };
 
@@ -79,47 +77,26 @@ RPC_HANDLER(doc_activity, Nothing, ActivityReply)
     return access_read(&scope, caller, error) && activity_get(&scope, reply, error);
 }
 
-/* A page that has no copy is known only by what the user has said of it. */
-static Page *page_from_words(const char *url, const char *title, const char *text, GError **error)
+/* Gives the database's connection back at once: the advisor calls in for the page. */
+static bool find_space(const Caller *caller, Id *space, GError **error)
 {
-    g_autofree char *html = g_markup_printf_escaped("<title>%s</title><p>%s", title, text);
+    g_autoptr(Db) db = db_get(error);
 
-    return page_read(url, "text/html; charset=utf-8", html, strlen(html), error);
+    return db && space_of_caller(db, caller, space, error);
 }
 
-static Page *page_to_file(const Scope *scope, const SuggestArgs *args, GError **error)
-{
-    g_auto(Node) node = { 0 };
-    g_autoptr(GError) failure = NULL;
-
-    if (node_get(scope->db, scope->space, &args->page, &node, &failure))
-        return node.content.snapshot
-                   ? snapshot_page(scope->db, node.content.snapshot, PART_WORDS, error)
-                   : page_from_words(node.url, *args->title ? args->title : node.title,
-                                     *args->text ? args->text : node.note, error);
-    if (args->page.id || error_code(failure) != STATUS_NOT_FOUND) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return NULL;
-    }
-    return page_from_words(args->page.url, args->title, args->text, error);
-}
-
+/* A view shows suggestions in passing, so an advisor that is away is not waited for. Nor is the
+ * failure STATUS_UNAVAILABLE, on which the caller would wait and call again. */
 RPC_HANDLER(doc_suggest, SuggestArgs, SuggestReply)
 {
-    g_auto(Scope) scope = { 0 };
-    g_auto(FingerprintSet) set = { 0 };
-    g_autoptr(Page) page =
-        access_read(&scope, caller, error) ? page_to_file(&scope, args, error) : NULL;
+    AdvisorSuggestArgs request = { .page = *args };
+    g_autoptr(RpcClient) advisor = peer_probe(ADVISORD, ADVISOR_PROGRAM, NULL);
 
-    if (!page ||
-        !fingerprints_get(scope.db, &(FingerprintArgs){ scope.space, .filter = TRUE }, &set, error))
+    if (!find_space(caller, &request.space, error))
         return false;
-    if (LEN(&set, fingerprints) == 0)
+    if (rpc_call(advisor, advisor_suggest_1, &request, reply, error))
         return true;
-
-    g_autoptr(Judge) judge = judge_new(&set, error);
-
-    if (judge)
-        judge_suggest(judge, page, reply);
-    return judge != NULL;
+    if (error_code(*error) == STATUS_UNAVAILABLE)
+        (*error)->code = STATUS_FAILED;
+    return false;
 }

@@ -1,7 +1,6 @@
 /* The procedures of crawl.x that filters call. */
 
 #include "webpagedbd/crawl/finds.h"
-#include "webpagedbd/index/indexes.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/crawl/trail.h"
 #include "webpagedbd/store/fencing.h"
@@ -17,20 +16,14 @@ RPC_HANDLER(crawl_approved, ApprovedArgs, ApprovedList)
 {
     g_autoptr(Db) db = db_get(error);
 
-    if (!db || !approved_pages(db, args, reply, error))
-        return false;
+    return db && approved_pages(db, args, reply, error);
+}
 
-    u_int count = LEN(reply, pages);
-    g_autofree uint64_t *sketches = g_new(uint64_t, count);
-    g_autofree Id *twins = g_new0(Id, count);
+RPC_HANDLER(crawl_sketches, SketchArgs, SketchList)
+{
+    g_autoptr(Db) db = db_get(error);
 
-    for (u_int i = 0; i < count; i++)
-        sketches[i] = VAL(reply, pages)[i].page.facts.sketch;
-    if (count > 0 && !indexes_twins(db, args->space, sketches, count, twins, error))
-        return false;
-    for (u_int i = 0; i < count; i++)
-        VAL(reply, pages)[i].twin = twins[i];
-    return true;
+    return db && sketches_read(db, args, reply, error);
 }
 
 RPC_HANDLER(crawl_judge, JudgeArgs, Done)

@@ -28,7 +28,7 @@ static inline Space space_new(size_t link_limit)
 static inline void space_clear(Space *space)
 {
     round_free(space->round);
-    judge_free(space->judge);
+    g_clear_pointer(&space->judge, judge_unref);
     space_state_free(space->state);
     g_ptr_array_unref(space->pages);
     g_array_unref(space->lineage);
@@ -146,7 +146,7 @@ static inline void space_train(Space *space)
             stored->interest.fingerprint = ++space->fingerprints;
     g_array_unref(space->lineage);
     space->lineage = round_adopt(space->round, &space->round->set);
-    judge_free(space->judge);
+    g_clear_pointer(&space->judge, judge_unref);
     assert_ok(space->judge = judge_new(&space->round->set, &error));
 }
 

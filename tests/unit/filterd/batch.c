@@ -25,6 +25,7 @@ TEST(only_new_articles_pass_even_a_model_that_takes_anything)
     VAL(stored, filter) = model_encode(&(Model){ .bias = 1 }, &LEN(stored, filter));
 
     g_autoptr(Judge) judge = judge_new(&set, NULL);
+    g_autoptr(Sketches) sketches = sketches_new();
     g_auto(ApprovedList) batch = { 0 };
     g_auto(JudgeArgs) verdicts = { 0 };
 
@@ -34,11 +35,11 @@ TEST(only_new_articles_pass_even_a_model_that_takes_anything)
     uint64_t sketch = VAL(&batch, pages)->page.facts.sketch;
 
     add(&batch, 2, "")->page.facts.sketch = sketch ^ 5;
-    add(&batch, 3, "")->twin = 17;
+    sketches_set(sketches, (PageSketch){ 17, add(&batch, 3, "")->page.facts.sketch });
     add(&batch, 4, "")->page.facts.kind = PAGE_INDEX;
     add(&batch, 5, "")->page.facts.noindex = true;
     add(&batch, 6, "");
-    assert_int_equal(batch_judge(judge, &batch, &verdicts), 2);
+    assert_int_equal(batch_judge(judge, sketches, &batch, &verdicts), 2);
     assert_int_equal(LEN(&verdicts, verdicts), G_N_ELEMENTS(passes));
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
         assert_int_equal(VAL(&verdicts, verdicts)[i].key.bytes[0], i + 1);

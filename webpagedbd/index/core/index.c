@@ -3,7 +3,6 @@
 #include "common/base/key.h"
 #include "common/base/metrics.h"
 #include "common/base/utf8.h"
-#include "common/page/packed.h"
 #include "common/words/alphabet.h"
 #include "webpagedbd/index/core/entry-words.h"
 #include "webpagedbd/store/nodes.h"
@@ -13,10 +12,7 @@
 
 METRIC(pages_indexed_total, "Pages whose words have been indexed.");
 
-enum { LABEL_BYTES = 200, BAND_BITS = 64 / SKETCH_BANDS, WASTE_ALLOWED = 1 << 20 };
-
-/* Sketches that differ in fewer bits than there are bands agree in a whole band. */
-G_STATIC_ASSERT((int)SKETCH_NEAR_BITS < (int)SKETCH_BANDS);
+enum { LABEL_BYTES = 200, WASTE_ALLOWED = 1 << 20 };
 
 static int64_t look_up(GHashTable *slots, unsigned key)
 {
@@ -51,7 +47,6 @@ Index *index_open(const char *path, GError **error)
     index->path = g_strdup(path);
     index->journal = journal;
     index->slot_by_id = g_hash_table_new(NULL, NULL);
-    index->slot_by_band = g_hash_table_new(NULL, NULL);
     index->hosts = g_ptr_array_new_with_free_func(g_free);
     index->host_by_name = g_hash_table_new(text_hash, g_str_equal);
     index->segments = g_ptr_array_new_with_free_func((GDestroyNotify)segment_free);
@@ -82,7 +77,6 @@ void index_free(Index *index)
     g_free(index->tally);
     g_free(index->rarities);
     g_hash_table_unref(index->slot_by_id);
-    g_hash_table_unref(index->slot_by_band);
     g_ptr_array_unref(index->segments);
     journal_free(index->journal);
     g_free(index->path);
@@ -111,28 +105,6 @@ static void set_live(Index *index, uint32_t slot, bool live)
 static size_t slot_bytes(const Index *index, uint32_t slot)
 {
     return journal_next(index->journal, index->slots[slot].offset) - index->slots[slot].offset;
-}
-
-static unsigned band_key(uint64_t sketch, unsigned band)
-{
-    return band << BAND_BITS | (uint16_t)(sketch >> band * BAND_BITS);
-}
-
-static void arrive(Index *index, uint32_t slot, const Source *source)
-{
-    SlotDetails *details = &index->details[slot];
-
-    index->slots[slot].present = true;
-    index->slots[slot].stemming = source_stemming(source);
-    index->present++;
-    index->present_bytes += slot_bytes(index, slot);
-    details->sketch = source->sketch;
-    for (unsigned band = 0; source->sketch && band < SKETCH_BANDS; band++) {
-        unsigned key = band_key(source->sketch, band);
-
-        details->same_band[band] = look_up(index->slot_by_band, key) + 1;
-        g_hash_table_insert(index->slot_by_band, GUINT_TO_POINTER(key), GUINT_TO_POINTER(slot + 1));
-    }
 }
 
 static void withdraw(Index *index, Id id)
@@ -185,8 +157,12 @@ static void set_facts(Index *index, uint32_t slot, const Source *source)
 {
     SlotFacts *facts = &index->facts[slot];
 
-    if (!index->slots[slot].present)
-        arrive(index, slot, source);
+    if (!index->slots[slot].present) {
+        index->slots[slot].present = true;
+        index->slots[slot].stemming = source_stemming(source);
+        index->present++;
+        index->present_bytes += slot_bytes(index, slot);
+    }
     set_live(index, slot, !source->deleted);
     index->slots[slot].cluster = source->cluster_count ? source->clusters[0] : 0;
     index->slots[slot].in_several = source->cluster_count > 1;
@@ -376,19 +352,6 @@ bool index_find(const Index *index, Id id, uint32_t *slot, GError **error)
 float index_rarity(const Index *index, uint32_t pages)
 {
     return log1p((index->live - pages + 0.5) / (pages + 0.5));
-}
-
-Id index_twin(const Index *index, uint64_t sketch)
-{
-    for (unsigned band = 0; sketch && band < SKETCH_BANDS; band++) {
-        int64_t slot = look_up(index->slot_by_band, band_key(sketch, band));
-
-        for (; slot != NO_SLOT; slot = (int64_t)index->details[slot].same_band[band] - 1)
-            if (__builtin_popcountll(index->details[slot].sketch ^ sketch) <= SKETCH_NEAR_BITS &&
-                index->slots[slot].present)
-                return index->slots[slot].id;
-    }
-    return 0;
 }
 
 bool index_is_in(const Index *index, uint32_t slot, GHashTable *clusters)

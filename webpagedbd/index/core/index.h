@@ -17,8 +17,6 @@ typedef struct {
     Id cluster;      /* its first; 0 for none */
 } IndexSlot;
 
-enum { SKETCH_BANDS = 4 };
-
 /* Of a present slot: what filters and samples look at, for every page. So it is kept small. */
 typedef struct {
     Instant added;
@@ -36,8 +34,6 @@ typedef struct {
     Id *clusters;       /* ends with 0; NULL unless there are several */
     double title_start; /* the label's alphabet_rank */
     Instant changed, modified;
-    uint64_t sketch;
-    uint32_t same_band[SKETCH_BANDS]; /* 1 + an earlier slot whose sketch has these same bits */
     float score;
 } SlotDetails;
 
@@ -48,8 +44,7 @@ typedef struct {
     SlotFacts *facts;
     SlotDetails *details;
     uint32_t count, room;
-    GHashTable *slot_by_id;   /* 1 + its last slot */
-    GHashTable *slot_by_band; /* 1 + the last slot with those bits */
+    GHashTable *slot_by_id; /* 1 + its last slot */
     GPtrArray *hosts;
     GHashTable *host_by_name; /* 1 + its place */
 
@@ -97,9 +92,6 @@ bool index_find(const Index *index, Id id, uint32_t *slot, GError **error);
 
 /* BM25's inverse document frequency of a word that so many pages hold. */
 float index_rarity(const Index *index, uint32_t pages);
-
-/* A present page whose sketch is near this one, or 0. */
-Id index_twin(const Index *index, uint64_t sketch);
 
 /* Whether it is in one of the clusters, which are the keys of a set. */
 bool index_is_in(const Index *index, uint32_t slot, GHashTable *clusters);

@@ -1,5 +1,6 @@
 #include "webpagedbd/store/crawl/trail.h"
 
+#include "webpagedbd/store/corpus.h"
 #include "webpagedbd/store/snapshots.h"
 
 #include <inttypes.h>
@@ -7,11 +8,14 @@
 /* Links that were released together share a part, so a small round needs one lease. */
 #define PART "(l.id / 64 % 8)::int"
 
+#define PAGE_COLUMNS PACKED_PAGE_COLUMNS("$4::int")
+
 bool approved_shares(Db *db, ShareList *list, GError **error)
 {
-    g_autoptr(Rows) rows =
-        db_query(db, error, "SELECT DISTINCT space, " PART " FROM links l WHERE stage = 1 LIMIT $1",
-                 db_int(BATCH_MAX));
+    g_autoptr(Rows) rows = db_query(db, error,
+                                    "SELECT DISTINCT space, " PART
+                                    " FROM links l WHERE stage = " SQL_STAGE_APPROVED " LIMIT $1",
+                                    db_int(BATCH_MAX));
 
     while (rows && rows_next(rows)) {
         Share *share = APPEND(list, shares);
@@ -24,13 +28,12 @@ bool approved_shares(Db *db, ShareList *list, GError **error)
 
 bool approved_pages(Db *db, const ApprovedArgs *args, ApprovedList *list, GError **error)
 {
+    static const char sql[] =
+        "SELECT l.key, " PART "," PAGE_COLUMNS "FROM links l JOIN snapshots s ON s.id = l.snapshot"
+        " WHERE l.space = $1 AND l.stage = " SQL_STAGE_APPROVED " AND " PART " = ANY ($2::int[])"
+        " ORDER BY l.space, l.id LIMIT $3";
     g_autoptr(Rows) rows =
-        db_query(db, error,
-                 "SELECT l.key, " PART "," PACKED_PAGE_COLUMNS(
-                     "$4::int") "FROM links l JOIN snapshots s ON s.id = l.snapshot"
-                                " WHERE l.space = $1 AND l.stage = 1 AND " PART " = ANY ($2::int[])"
-                                " ORDER BY l.space, l.id LIMIT $3",
-                 db_int(args->space), db_ids(VAL(args, parts), LEN(args, parts)),
+        db_query(db, error, sql, db_int(args->space), db_ids(VAL(args, parts), LEN(args, parts)),
                  db_int(CLAMP(args->limit, 1, BATCH_MAX)), db_int(PART_WORDS));
 
     for (size_t size = 0; rows && size < PAGE_LIST_BYTES && rows_next(rows);) {
@@ -44,12 +47,39 @@ bool approved_pages(Db *db, const ApprovedArgs *args, ApprovedList *list, GError
     return rows != NULL;
 }
 
+static const char sketches_sql[] =
+    "SELECT change, id, (SELECT sketch FROM snapshots WHERE id = e.snapshot AND NOT e.purged)"
+    " FROM entries e WHERE space = $1 AND (change, id) > ($2, $3) ORDER BY change, id LIMIT $4";
+
+/* The cursor holds the database's history, and the last entry's change and id. */
+bool sketches_read(Db *db, const SketchArgs *args, SketchList *list, GError **error)
+{
+    SpaceStamp stamp;
+    char *rest;
+
+    if (!corpus_stamp(db, args->space, &stamp, error))
+        return false;
+    list->from_start = g_ascii_strtoull(args->cursor, &rest, 10) != stamp.history;
+
+    int64_t change = list->from_start ? -1 : g_ascii_strtoll(rest, &rest, 10);
+    int64_t id = list->from_start ? 0 : g_ascii_strtoll(rest, NULL, 10);
+    g_autoptr(Rows) rows = db_query(db, error, sketches_sql, db_int(args->space), db_int(change),
+                                    db_int(id), db_int(SKETCHES_MAX));
+
+    while (rows && rows_next(rows)) {
+        change = rows_int(rows);
+        id = rows_int(rows);
+        *APPEND(list, pages) = (PageSketch){ id, rows_int(rows) };
+    }
+    list->next = g_strdup_printf("%" PRIu64 " %" PRId64 " %" PRId64, stamp.history, change, id);
+    return rows != NULL;
+}
+
 static const char trail_sql[] =
     "SELECT l.change, l.id, l.key, l.purpose, l.stage, l.cluster, l.fingerprint, l.seed_key,"
-    "  l.requested, s.id," PACKED_PAGE_COLUMNS(
-        "$5::int") "FROM links l LEFT JOIN snapshots s ON s.id = l.snapshot"
-                   " WHERE l.space = $1 AND l.stage > 1 AND (l.change, l.id) > ($2::bigint, $3::bigint)"
-                   " ORDER BY l.change, l.id LIMIT $4";
+    "  l.requested, s.id," PAGE_COLUMNS "FROM links l LEFT JOIN snapshots s ON s.id = l.snapshot"
+    " WHERE l.space = $1 AND l.stage > " SQL_STAGE_APPROVED
+    " AND (l.change, l.id) > ($2::bigint, $3::bigint) ORDER BY l.change, l.id LIMIT $5";
 
 bool trail_read(Db *db, const TrailArgs *args, TrailReply *reply, GError **error)
 {
@@ -58,7 +88,7 @@ bool trail_read(Db *db, const TrailArgs *args, TrailReply *reply, GError **error
     int64_t change = g_ascii_strtoll(args->cursor, &rest, 10);
     int64_t id = g_ascii_strtoll(rest, NULL, 10);
     g_autoptr(Rows) rows = db_query(db, error, trail_sql, db_int(args->space), db_int(change),
-                                    db_int(id), db_int(limit), db_int(args->parts));
+                                    db_int(id), db_int(args->parts), db_int(limit));
 
     if (!rows)
         return false;

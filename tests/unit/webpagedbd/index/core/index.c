@@ -257,8 +257,6 @@ static void check_all(void)
         check_search();
     if (is_live(id))
         check_similar(id);
-    assert_int_equal(index_twin(tested, sketch_of(id) ^ 0x100010001), pages[id].stored ? id : 0);
-    assert_int_equal(index_twin(tested, sketch_of(id) ^ 0xf), 0);
 }
 
 /* ---- Tests ---- */
