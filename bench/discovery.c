@@ -3,6 +3,7 @@
  * over the pages in CORPUS/HOST/PATH, beside breadth-first. Each line of SUBJECTS holds a subject,
  * a tab and the URL of a page on it. A simulated user bookmarks a few pages of a few subjects.
  */
+#include "advisord/frontier/budget.h"
 #include "advisord/learn/round.h"
 #include "common/base/key.h"
 #include "common/extract/page.h"

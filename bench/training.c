@@ -3,6 +3,7 @@
  * by default 5,000 bookmarks in 200 folders with a million links waiting. The pages are made up:
  * words by Zipf's law, of which a share belongs to the folder.
  */
+#include "advisord/frontier/budget.h"
 #include "advisord/learn/round.h"
 #include "common/url/url.h"
 

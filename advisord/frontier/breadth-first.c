@@ -55,8 +55,6 @@ BreadthFirst *breadth_first_new(bool same_site, size_t link_limit)
 
 void breadth_first_free(BreadthFirst *crawl)
 {
-    if (!crawl)
-        return;
     g_hash_table_unref(crawl->paused);
     g_hash_table_unref(crawl->starts);
     g_hash_table_unref(crawl->hosts);

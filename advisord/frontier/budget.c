@@ -1,5 +1,6 @@
 #include "advisord/frontier/budget.h"
 
+#include "advisord/state/counts.h"
 #include "common/base/clock.h"
 
 #include <math.h>
@@ -24,13 +25,6 @@ typedef struct {
     unsigned from_all_sites;
 } InterestShare;
 
-float variety_factor(unsigned own, unsigned all)
-{
-    float excess = (float)own - 2 - (float)all / 4;
-
-    return excess > 0 ? 1 / (1 + excess / 3) : 1;
-}
-
 static void mark_tried(const SpaceState *state, const Key *key, uint32_t row)
 {
     Candidate *candidate = candidates_find(state->candidates, key);
@@ -41,7 +35,7 @@ static void mark_tried(const SpaceState *state, const Key *key, uint32_t row)
     }
 }
 
-/* Marks the leads that need no fetch, with the rows of the pages that they led to. */
+/* Marks the candidates that need no fetch, with the rows of the pages that they led to. */
 static void mark_all_tried(const Corpus *corpus)
 {
     SpaceState *state = corpus->state;
@@ -109,16 +103,6 @@ static void count_yields(const Corpus *corpus)
         }
         candidate_add_yield(candidate, yield);
     }
-}
-
-static unsigned count_at(GHashTable *counts, gconstpointer key)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
-}
-
-static void count_one(GHashTable *counts, gpointer key)
-{
-    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count_at(counts, key) + 1));
 }
 
 static GHashTable *fetches_by_fingerprint(const SpaceState *state)
@@ -234,19 +218,19 @@ static void take(Pick pick, SpaceState *state, int64_t now, ReleaseArgs *release
 static GArray *shares_of(const Budget *budget, const Corpus *corpus, const GArray *interests)
 {
     GArray *shares = g_array_new(FALSE, FALSE, sizeof(InterestShare));
-    g_autoptr(LinkScorer) scorer = link_scorer_new(corpus, budget->same_site, budget->site_limit);
+    g_autoptr(GPtrArray) links = links_score(corpus, interests, budget);
     g_autoptr(GHashTable) fetches = fetches_by_fingerprint(corpus->state);
 
     g_array_set_clear_func(shares, share_clear);
     for (guint t = 0; t < interests->len; t++) {
         const InterestModel *interest = &g_array_index(interests, InterestModel, t);
 
-        if (interest->paused || interest->members->len == 0)
+        if (((GArray *)links->pdata[t])->len == 0)
             continue;
 
         InterestShare share = share_of(interest, corpus, budget->today);
 
-        share.links = link_scorer_best(scorer, interest, budget->count);
+        share.links = g_array_ref(links->pdata[t]);
         share.fetched = count_at(fetches, GUINT_TO_POINTER(interest->fingerprint));
         g_array_append_val(shares, share);
     }

@@ -14,7 +14,7 @@ static const float DISMISSED_SHARE = 0.6F;
 /* A sitemap has no words. It counts for the folder that it was fetched for. */
 static const float SITEMAP_RELEVANCE = 0.3F;
 
-/* What is assumed of a word or a trait that has not been seen, and for how many sightings. */
+/* The relevance assumed for an unseen word, and the pseudo-counts that smooth the outcomes. */
 static const float PRIOR_RELEVANCE = 0.25F;
 static const float WORD_SMOOTHING = 3;
 static const float TRAIT_SMOOTHING = 6;
@@ -89,7 +89,7 @@ static void outcomes_add(Outcomes *outcomes, Outcomes more)
     *outcomes = (Outcomes){ outcomes->sum + more.sum, outcomes->count + more.count };
 }
 
-/* A page with many parents would else be one lesson learnt many times. */
+/* A page with many parents would else be one outcome counted many times. */
 static void count_edge(LinkStats *stats, const PageFeatures *features, const Edge *edge,
                        float relevance)
 {

@@ -1,10 +1,12 @@
 /*
- * A logistic model over a few signs, each of which is worked out afresh from the space's own pages
- * in every round. Only the signs' weights are fixed; docs/learning.md says how they were found.
+ * A logistic model over a few link features, each of which is worked out afresh from the space's
+ * own pages in every round. Only the coefficients are fixed; docs/learning.md says how they were
+ * found.
  */
 #include "advisord/frontier/link-scores.h"
 
 #include "advisord/frontier/link-features.h"
+#include "advisord/state/counts.h"
 
 #include <math.h>
 
@@ -20,7 +22,7 @@ static const float coefficients[FEATURE_COUNT] = {
     [FEATURE_SEED_SUCCESS] = 1.2F,    [FEATURE_BASE] = -1.4F,
 };
 
-/* In the same units, and by judgement: the pages that gave the weights have none of these. */
+/* Log odds that are set by judgement: the pages that gave the coefficients have none of these. */
 static const float ONLY_NAVIGATION = -2.5F;
 static const float NO_ARTICLE_BY_URL = -3.0F;
 static const float SUBSCRIBED = 2.0F;
@@ -35,7 +37,7 @@ enum {
     NEIGHBOURS = 4,     /* on each side of a link */
 };
 
-/* Sums over a lead's edges; those in `values` are each weighted by its parent's say. */
+/* Sums over a candidate's edges. `values` is weighted by each parent's relevance. */
 typedef struct {
     Candidate *candidate;
     const PageFeatures *seed;
@@ -44,39 +46,20 @@ typedef struct {
     bool subscribed;
 } LinkEvidence;
 
-struct LinkScorer {
+typedef struct {
     const Corpus *corpus;
-    bool same_site;
-    unsigned site_limit;
+    const Budget *budget;
     LinkStats *stats;
     GArray *evidence;
-};
-
-LinkScorer *link_scorer_new(const Corpus *corpus, bool same_site, unsigned site_limit)
-{
-    LinkScorer *scorer = g_new(LinkScorer, 1);
-
-    *scorer = (LinkScorer){ corpus, same_site, site_limit, link_stats_new(corpus),
-                            g_array_new(FALSE, TRUE, sizeof(LinkEvidence)) };
-    return scorer;
-}
-
-void link_scorer_free(LinkScorer *scorer)
-{
-    if (!scorer)
-        return;
-    link_stats_free(scorer->stats);
-    g_array_unref(scorer->evidence);
-    g_free(scorer);
-}
+} LinkScorer;
 
 static bool is_open(const LinkScorer *scorer, const Candidate *candidate)
 {
     const HostStats *host = candidate->section->host;
 
     return candidate->tried != scorer->corpus->state->round && host->rule == SITE_ALLOWED &&
-           host->site->yield.underway < scorer->site_limit &&
-           (host->bookmarked || !scorer->same_site) && !candidate_is_exhausted(candidate);
+           host->site->yield.underway < scorer->budget->site_limit &&
+           (host->bookmarked || !scorer->budget->same_site) && !candidate_is_exhausted(candidate);
 }
 
 static LinkEvidence *evidence_for(LinkScorer *scorer, Candidate *candidate)
@@ -111,7 +94,7 @@ static void add_parent(LinkScorer *scorer, const PageFeatures *features, float r
         for (LinkFeature s = 0; s < FEATURE_COUNT; s++)
             evidence->values[s] += weight * values[s];
         evidence->weight += weight;
-        /* A stretch stands for the whole page, as the count of parents is of whole pages. */
+        /* A range of edges stands for the whole page, as the count of parents is of whole pages. */
         evidence->support += prominence * relevance * (float)features->edge_count / (float)count;
         evidence->success = MAX(evidence->success, nearby);
         evidence->subscribed |= features->subscribed;
@@ -160,9 +143,9 @@ static float chance_of(LinkEvidence *evidence, float base)
 }
 
 /* No site gets more places than it could use, so that others are there to choose from. */
-static GArray *shortlist(const LinkScorer *scorer, Terms chances, unsigned count)
+static void shortlist(const LinkScorer *scorer, Terms chances, GArray *best)
 {
-    GArray *best = g_array_new(FALSE, FALSE, sizeof(ScoredLink));
+    unsigned count = scorer->budget->count;
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
 
     for (uint32_t i = 0; i < chances.count && best->len < 4 * count; i++) {
@@ -170,17 +153,16 @@ static GArray *shortlist(const LinkScorer *scorer, Terms chances, unsigned count
             &g_array_index(scorer->evidence, LinkEvidence, chances.items[i].id);
         ScoredLink link = { evidence->candidate, evidence->seed, chances.items[i].weight };
         SiteStats *site = link.candidate->section->host->site;
-        unsigned taken = GPOINTER_TO_UINT(g_hash_table_lookup(places, site));
 
-        if (taken < count && !traps_hold(scorer->corpus->state->traps, link.candidate->url)) {
-            g_hash_table_insert(places, site, GUINT_TO_POINTER(taken + 1));
+        if (count_at(places, site) < count &&
+            !traps_hold(scorer->corpus->state->traps, link.candidate->url)) {
+            count_one(places, site);
             g_array_append_val(best, link);
         }
     }
-    return best;
 }
 
-GArray *link_scorer_best(LinkScorer *scorer, const InterestModel *interest, unsigned count)
+static void score_for(LinkScorer *scorer, const InterestModel *interest, GArray *best)
 {
     link_stats_gather(scorer->stats, interest);
     g_array_set_size(scorer->evidence, 0);
@@ -204,5 +186,22 @@ GArray *link_scorer_best(LinkScorer *scorer, const InterestModel *interest, unsi
         evidence->candidate->slot = 0;
     }
     terms_keep_heaviest(&chances, chances.count);
-    return shortlist(scorer, chances, count);
+    shortlist(scorer, chances, best);
+}
+
+GPtrArray *links_score(const Corpus *corpus, const GArray *interests, const Budget *budget)
+{
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GArray) evidence = g_array_new(FALSE, TRUE, sizeof(LinkEvidence));
+    LinkScorer scorer = { corpus, budget, link_stats_new(corpus), evidence };
+
+    for (guint i = 0; i < interests->len; i++) {
+        const InterestModel *interest = &g_array_index(interests, InterestModel, i);
+
+        g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(ScoredLink)));
+        if (!interest->paused && interest->members->len)
+            score_for(&scorer, interest, lists->pdata[i]);
+    }
+    link_stats_free(scorer.stats);
+    return lists;
 }

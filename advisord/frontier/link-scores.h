@@ -5,17 +5,19 @@
 
 typedef struct {
     Candidate *candidate;
-    const PageFeatures *seed; /* the parent that speaks most for it */
+    const PageFeatures *seed; /* the parent with the greatest weight */
     float chance;
 } ScoredLink;
 
-typedef struct LinkScorer LinkScorer;
+typedef struct {
+    unsigned count;      /* of links, at most */
+    unsigned site_limit; /* of links underway to one site */
+    bool same_site;
+    Instant today;
+    int64_t now; /* on clock_now */
+} Budget;
 
-/* For a trained corpus whose leads are stamped with what has been tried, and counted. It passes
- * over sites that have `site_limit` links underway. */
-LinkScorer *link_scorer_new(const Corpus *corpus, bool same_site, unsigned site_limit);
-void link_scorer_free(LinkScorer *scorer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkScorer, link_scorer_free)
-
-/* An array of the best Prospects, best first: enough for `count` picks that vary the sites. */
-GArray *link_scorer_best(LinkScorer *scorer, const InterestModel *interest, unsigned count);
+/* For each interest an array of ScoredLink, best first, with enough for the budget's picks to vary
+ * the sites; it is empty for a paused or untrained interest. The corpus is trained, and its
+ * candidates know what has been tried and what it yielded. */
+GPtrArray *links_score(const Corpus *corpus, const GArray *interests, const Budget *budget);

@@ -6,7 +6,7 @@
  * share, and which is their very subject, does not count as common. */
 static const float UNSEEN_PAGES = 4;
 
-/* A word of one page alone says little about its likeness to any other. */
+/* A word of one page alone says little about its similarity to any other. */
 static const float LONE_WORD_FACTOR = 0.3F;
 
 /* Below the usual 1: a subject shows more in its everyday words than in rare names. */
@@ -33,12 +33,12 @@ static Terms strengths_of(const CorpusRow *row, float *scratch)
 {
     Terms parts[] = { row->features ? row->features->terms : (Terms){ 0 },
                       row->saved ? row->saved->words : (Terms){ 0 } };
+
+    if (parts[1].count == 0)
+        return terms_copy(parts[0]);
+
     Terms merged = { g_new(Term, parts[0].count + parts[1].count), 0 };
 
-    if (parts[1].count == 0) {
-        terms_clear(&merged);
-        return terms_copy(parts[0]);
-    }
     for (size_t p = 0; p < G_N_ELEMENTS(parts); p++) {
         for (uint32_t i = 0; i < parts[p].count; i++) {
             Term term = parts[p].items[i];

@@ -16,26 +16,26 @@ typedef struct {
     const FetchAttempt *attempt; /* NULL unless it was fetched */
     PageFeatures *features;      /* NULL where only the saved words are known */
     Opinion opinion;
-    float weight; /* as a lesson; 0 for what is only scored, as a feed's item is */
+    float weight; /* as a training example; 0 for what is only scored, as a feed's item is */
     Terms vector;
     InterestScore matches[MATCHES_MAX]; /* best first, once trained */
     unsigned match_count;
-    bool paused; /* the best of them is */
+    bool paused; /* the interest of the best match is paused */
 } CorpusRow;
 
 typedef struct {
     SpaceState *state;
     CorpusRow *rows;
     uint32_t row_count;
-    uint32_t word_count; /* the length of these three */
-    uint32_t *pages;     /* that hold each word */
-    uint32_t *titles;    /* likewise */
+    uint32_t word_count; /* the length of the next three arrays */
+    uint32_t *pages;     /* how many hold each word */
+    uint32_t *titles;    /* how many of their titles do */
     float *rarities;
     float unknown_rarity;
     uint32_t edge_limit; /* of one page in one round */
 } Corpus;
 
-/* Of the selected sources. It borrows from the knowledge, which must be told nothing meanwhile. */
+/* Of the selected pages. It borrows from the state, which must not change meanwhile. */
 void corpus_init(Corpus *corpus, SpaceState *state);
 void corpus_clear(Corpus *corpus);
 
@@ -45,7 +45,7 @@ typedef struct {
 } EdgeRange;
 
 /* The page's links that this round looks at. Of a large frontier each round sees another part, so
- * that its time does not grow. The sheet may be NULL. */
+ * that its time does not grow. `features` may be NULL. */
 EdgeRange corpus_edges(const Corpus *corpus, const PageFeatures *features);
 
 /* The row's array of Feature, as the filter would see the page. */

@@ -3,7 +3,7 @@
 #include "common/base/key.h"
 
 enum {
-    EXEMPLARS_MAX = 240, /* the dearest pages of a folder, which alone decide how it splits */
+    EXEMPLARS_MAX = 240, /* the best-liked pages of a folder, which alone decide how it splits */
     GROUP_MIN = 3,
     GROUPS_MAX = 24
 };
@@ -28,7 +28,7 @@ static Terms vector_at(const Corpus *corpus, const GArray *rows, guint i)
     return corpus->rows[g_array_index(rows, uint32_t, i)].vector;
 }
 
-/* Gives the mean likeness of a page and its nearest neighbour. */
+/* Gives the mean similarity of a page and its nearest neighbour. */
 static float compare_pages(Grouping *grouping, const Corpus *corpus, const GArray *rows,
                            float *scratch)
 {
@@ -101,7 +101,7 @@ static InterestModel *add_interest(GArray *interests, const Corpus *corpus, Id c
     return &g_array_index(interests, InterestModel, interests->len - 1);
 }
 
-/* Each row from `first` on joins the one of `count` tastes whose members it is most like. */
+/* Each row from `first` on joins the one of `count` interests whose members it is most like. */
 static void join_nearest(InterestModel *interests, guint count, const Corpus *corpus,
                          const GArray *rows, guint first, float *scratch)
 {
@@ -144,7 +144,7 @@ static guint own_first(const Corpus *corpus, GArray *rows)
     return own ? own : rows->len;
 }
 
-/* By average-link clustering. The rows come dearest first, so each group's exemplar does. */
+/* By average-link clustering. The rows come best liked first, so each group's exemplar does. */
 static void split_folder(GArray *interests, const Corpus *corpus, Id cluster, GArray *rows,
                          float *scratch)
 {

@@ -6,8 +6,9 @@
 /* A page that an interest is trained on, or scores. */
 typedef struct {
     uint32_t row;
-    float score;       /* as if the page had been left out of the training */
-    float coefficient; /* the model is the sum of the pages' vectors, each times this */
+    float score; /* as if the page had been left out of the training */
+    float
+        coefficient; /* in the dual: the model is the sum of the pages' vectors, each times this */
 } InterestRow;
 
 typedef struct {

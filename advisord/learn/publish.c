@@ -43,7 +43,7 @@ static bool has_member(const InterestModel *interest, const Corpus *corpus, Id n
     return false;
 }
 
-/* The first taste whose cluster is not below `cluster`. */
+/* The first interest whose cluster is not below `cluster`. */
 static guint first_interest_of(const GArray *interests, Id cluster)
 {
     guint low = 0, high = interests->len;

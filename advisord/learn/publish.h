@@ -13,9 +13,10 @@ typedef struct {
 /* An array of Lineage, from a set with the filter's models. */
 GArray *lineage_of(const FingerprintSet *set);
 
-/* Gives each taste the id of an earlier one of its folder: at best, of one whose exemplar it has.
+/* Gives each interest the id of an earlier one of its folder: at best, of one whose exemplar it
+ * has.
  */
 void interests_inherit(GArray *interests, const Corpus *corpus, const GArray *lineage);
 
-/* Fills a zeroed set with a fingerprint for each taste, in their order. */
+/* Fills a zeroed set with a fingerprint for each interest, in their order. */
 void interests_publish(const GArray *interests, const Corpus *corpus, FingerprintSet *set);

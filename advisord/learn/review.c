@@ -1,6 +1,6 @@
 #include "advisord/learn/review.h"
 
-#include "advisord/frontier/budget.h"
+#include "advisord/state/counts.h"
 
 #include <math.h>
 
@@ -116,11 +116,9 @@ static void spread_sites(Reviewed *pages, guint count)
 
     for (guint i = 0; i < count; i++) {
         const HostStats *host = pages[i].row->features->host;
-        gpointer site = host ? host->site : NULL;
-        unsigned own = GPOINTER_TO_UINT(g_hash_table_lookup(counts, site));
+        unsigned own = count_one(counts, host ? host->site : NULL);
 
         factors[i] = 1 - CROWDING_MOST * (1 - variety_factor(own, i));
-        g_hash_table_insert(counts, site, GUINT_TO_POINTER(own + 1));
     }
     for (guint i = 0; g_hash_table_size(counts) > 1 && i < count; i++)
         FOR_EACH(placement, &pages[i].verdict, placements)

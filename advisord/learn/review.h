@@ -1,4 +1,4 @@
-/* Second thoughts: the filter judged each page by the models of its day, and they have improved. */
+/* Judging fetched pages again, since the models have improved after the filter applied them. */
 #pragma once
 
 #include "advisord/learn/interests.h"

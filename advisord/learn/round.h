@@ -1,7 +1,6 @@
-/* One round of learning: the knowledge as it stands, trained. */
+/* One round of learning: the interests, trained on the space's state as it stands. */
 #pragma once
 
-#include "advisord/frontier/budget.h"
 #include "advisord/learn/publish.h"
 #include "advisord/learn/review.h"
 
@@ -11,8 +10,8 @@ typedef struct {
     FingerprintSet set;
 } Round;
 
-/* After space_state_select and the pages that it asked for. It borrows from the knowledge, which
- * must be told nothing until the round is freed. */
+/* After space_state_select and the pages that it asked for. It borrows from the state, which must
+ * not change until the round is freed. */
 Round *round_train(SpaceState *state, const GArray *lineage);
 void round_free(Round *round);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Round, round_free)

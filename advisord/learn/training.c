@@ -1,7 +1,7 @@
 /*
  * Ridge regression, solved in the dual one page at a time, so that all work is sparse. A step sees
- * the page's score without its own pull. That is close to its score had it been left out, and
- * serves twice: as the score, and to let a likely find teach as a weak example in the same sweep.
+ * the page's score without its own coefficient. That is close to its score had it been left out,
+ * and serves twice: as the score, and to give a likely find a pseudo-label in the same epoch.
  *
  * An interest trains only on its members, the pages most like them, and a sample of the rest.
  * The time thus grows with the number of interests, and not with that times the pages.
@@ -13,22 +13,23 @@
 enum { MEMBERS_MAX = 300, NEIGHBOURS_MAX = 600, BACKGROUND = 100, CENTROID_WORDS = 300 };
 
 static const unsigned EPOCHS = 8;
-static const unsigned FIRST_EPOCHS = 2; /* in which the targets still come from plain likeness */
+static const unsigned FIRST_EPOCHS = 2; /* in which the targets still come from plain similarity */
 static const float RIDGE = 2.0F;
 static const float BIAS_FEATURE = 0.05F; /* the square of a feature that every page has */
 
-/* The share of its own pull that a page's score would lose without it: the rest, its neighbours
- * would make up for. */
+/* The share of its own coefficient that a page's score would lose without it: the rest, its
+ * neighbours would make up for. */
 static const float OWN_SHARE = 0.78F;
 
-/* Weights as lessons, beside a bookmark's 1. */
+/* Weights of training examples, beside a bookmark's 1. */
 static const float UNJUDGED_WEIGHT = 1.0F;
 static const float OTHER_FOLDER_WEIGHT = 1.0F;
 static const float DISMISSED_WEIGHT = 10;
 
-/* An unjudged page's target rises from 0 to the most as its score goes from one to the other. It
- * never runs far ahead of the score, nor of the page's likeness to the members themselves. Else any
- * clump of like pages could talk itself into a folder, and the crawl would drift after it. */
+/* An unjudged page's pseudo-label rises from 0 to the most as its score goes from one to the other.
+ * It never runs far ahead of the score, nor of the page's similarity to the members themselves.
+ * Else any clump of like pages could talk itself into a folder, and the crawl would drift after it.
+ */
 static const float PSEUDO_LABEL_FROM = 0.6F;
 static const float PSEUDO_LABEL_TO = 1.1F;
 static const float PSEUDO_LABEL_MOST = 0.6F;
@@ -51,7 +52,7 @@ static const float CLOSE_SIMILARITY = 0.15F;
 static const float CLOSE_SHARE = 0.9F;
 
 /* A liked find was chosen for its high score, so it says less about the subject than a bookmark.
- * With an equal say, the finds would narrow an interest to what it knew best already. */
+ * With equal weight, the finds would narrow an interest to what it knew best already. */
 static const float LIKED_FIND_WEIGHT = 0.4F;
 
 static const float THRESHOLD = 0.82F;
@@ -81,7 +82,7 @@ typedef struct {
     ExampleRole role;
     float weight, target;
     float label_limit;
-    float member_weight; /* a member's say in what the subject is */
+    float member_weight; /* how much a member defines the subject; 0 for the rest */
     bool found;          /* a member that is a liked find */
 } TrainingExample;
 
@@ -197,7 +198,7 @@ static void take_row(GArray *samples, bool *taken, uint32_t row)
     taken[row] = true;
 }
 
-/* The members come first, then the background, then the dealt pages, nearest first. Gives the
+/* The members come first, then the background, then the assigned pages, nearest first. Gives the
  * number of samples up to the end of the background. */
 static guint order_samples(InterestModel *interest, const Corpus *corpus)
 {
@@ -219,7 +220,8 @@ static guint order_samples(InterestModel *interest, const Corpus *corpus)
     return fixed;
 }
 
-/* What lies above, below or unfiled may well share a folder's subject, so it is no lesson. */
+/* What lies above, below or unfiled may well share a folder's subject, so it is no counter-example.
+ */
 static ExampleRole role_of(const InterestModel *interest, const Corpus *corpus,
                            const CorpusRow *row)
 {
@@ -315,7 +317,7 @@ static float confidence_of(const TrainingExample *example, float typical)
     return CLAMP(confidence, 0, 1);
 }
 
-/* The likeness that says nothing, because foreign pages have it too: that of the lower quartile,
+/* The similarity that foreign pages have too: that of the lower quartile,
  * unless even those pages are on the subject. Where the members are very close, more is asked,
  * since a page may share a site's or a language's habits with them, and nothing else. */
 static float baseline_similarity(const GArray *examples, float members)
@@ -339,11 +341,13 @@ static float baseline_similarity(const GArray *examples, float members)
            CLOSE_SHARE * (members - 1) / members * MAX(own - baseline - CLOSE_SIMILARITY, 0);
 }
 
-/* The first hopes come from a page's mean likeness to the members. Were all unjudged pages taken
- * for foreign at first, a hundred on the subject would drown out three bookmarks for good.
+/* The first pseudo-labels come from a page's mean similarity to the members. Were all unjudged
+ * pages taken for foreign at first, a hundred on the subject would drown out three bookmarks for
+ * good.
  *
- * The members' targets go by their say, with a mean of 1. The mean say falls as the user confirms
- * finds: unjudged pages are then needed less as counter-examples, and may hope for more. */
+ * The members' targets go by their weights, with a mean of 1. The mean weight falls as the user
+ * confirms finds: unjudged pages are then needed less as counter-examples, and may get higher
+ * pseudo-labels. */
 static void set_first_targets(GArray *examples, float *dense)
 {
     TrainingExample *all = (TrainingExample *)examples->data;

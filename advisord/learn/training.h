@@ -3,7 +3,7 @@
 
 #include "advisord/learn/interests.h"
 
-/* Fills in each taste's samples, bias and threshold, and each row's matches. */
+/* Fills in each interest's samples, bias and threshold, and each row's matches. */
 void interests_train(GArray *interests, Corpus *corpus);
 
 /* Adds the model's weights to `dense`, which has a place for each word; and zeroes them again. */

@@ -46,14 +46,6 @@ bool feeds_unpolled(Id space, bool *pending, GError **error)
     return true;
 }
 
-static float rating_of(const Judge *judge, const FeedItem *item)
-{
-    size_t size;
-    g_autofree char *words = item_words(item, &size);
-
-    return judge_rate(judge, words, size, NULL);
-}
-
 bool feeds_rate_items(Id space, uint64_t lease, const Judge *judge, bool only_new, GError **error)
 {
     WaitingItemArgs wanted = { space, 0, only_new };
@@ -66,7 +58,10 @@ bool feeds_rate_items(Id space, uint64_t lease, const Judge *judge, bool only_ne
         if (!rpc_call(peer_crawl(), crawl_items_1, &wanted, &list, error))
             return false;
         FOR_EACH(waiting, &list, items) {
-            *APPEND(&args, ratings) = (Rating){ waiting->id, rating_of(judge, &waiting->item) };
+            size_t size;
+            g_autofree char *words = item_words(&waiting->item, &size);
+
+            *APPEND(&args, ratings) = (Rating){ waiting->id, judge_rate(judge, words, size) };
             wanted.after = waiting->id;
         }
         if (LEN(&args, ratings) && !rpc_call(peer_crawl(), crawl_rate_1, &args, &reply, error))

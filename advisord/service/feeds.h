@@ -4,7 +4,7 @@
 #include "advisord/learn/corpus.h"
 #include "common/fingerprint/judge.h"
 
-/* Has the store follow the feeds that the dearest bookmarks announce, one for each site. */
+/* Has the store follow the feeds that the best-liked bookmarks announce, one for each site. */
 bool feeds_follow_announced(Id space, const Corpus *corpus, GError **error);
 
 /* Sets *pending to whether some feed has yet to be polled for the first time. */

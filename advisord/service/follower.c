@@ -47,17 +47,25 @@ static bool follow_nodes(ChangeFollower *follower, GError **error)
     return true;
 }
 
-static bool follow_trail(ChangeFollower *follower, GError **error)
+/* Shows each new step to the state, or else, with its links, to the crawl. */
+static bool follow_trail(Id space, char **cursor, SpaceState *state, BreadthFirst *crawl,
+                         GError **error)
 {
     for (bool more = true; more;) {
-        TrailArgs args = { follower->space, follower->trail_cursor };
+        TrailArgs args = { space, *cursor, state ? 0 : PART_LINKS };
         g_auto(TrailReply) reply = { 0 };
 
         if (!rpc_call(peer_crawl(), crawl_trail_1, &args, &reply, error))
             return false;
-        FOR_EACH(step, &reply, steps)
-            space_state_see_step(follower->state, step);
-        move_cursor(&follower->trail_cursor, &reply.next);
+        FOR_EACH(step, &reply, steps) {
+            g_autoptr(GError) damage = NULL;
+
+            if (state)
+                space_state_see_step(state, step);
+            else if (!breadth_first_see_step(crawl, step, &damage))
+                g_warning("not following %s: %s", step->page.facts.url, damage->message);
+        }
+        move_cursor(cursor, &reply.next);
         more = reply.more;
     }
     return true;
@@ -70,7 +78,8 @@ bool follower_follow(ChangeFollower *follower, GError **error)
     g_auto(ClusterTree) tree = { 0 };
     g_auto(SiteRuleList) rules = { 0 };
 
-    if (!follow_trail(follower, error) || !follow_nodes(follower, error) ||
+    if (!follow_trail(follower->space, &follower->trail_cursor, follower->state, NULL, error) ||
+        !follow_nodes(follower, error) ||
         !rpc_call(documents, doc_clusters_1, &(Nothing){ 0 }, &tree, error) ||
         !rpc_call(documents, doc_site_rules_1, &(Nothing){ 0 }, &rules, error))
         return false;
@@ -146,20 +155,5 @@ bool follower_bookmarks(Id space, BreadthFirst *crawl, GError **error)
 
 bool follower_links(Id space, BreadthFirst *crawl, char **cursor, GError **error)
 {
-    for (bool more = true; more;) {
-        TrailArgs args = { space, *cursor, PART_LINKS };
-        g_auto(TrailReply) reply = { 0 };
-
-        if (!rpc_call(peer_crawl(), crawl_trail_1, &args, &reply, error))
-            return false;
-        FOR_EACH(step, &reply, steps) {
-            g_autoptr(GError) damage = NULL;
-
-            if (!breadth_first_see_step(crawl, step, &damage))
-                g_warning("not following %s: %s", step->page.facts.url, damage->message);
-        }
-        move_cursor(cursor, &reply.next);
-        more = reply.more;
-    }
-    return true;
+    return follow_trail(space, cursor, NULL, crawl, error);
 }

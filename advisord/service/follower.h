@@ -16,13 +16,14 @@ typedef struct {
 ChangeFollower *follower_new(Id space, bool with_links);
 void follower_free(ChangeFollower *follower);
 
-/* All but the pages themselves, which cost far more. */
+/* Takes in all changes but the pages themselves, which cost far more to read. */
 bool follower_follow(ChangeFollower *follower, GError **error);
-/* Selects the next round's sources, and reads the pages that it lacks. */
+/* Selects the next round's pages, and reads those that the state lacks. */
 bool follower_read_pages(ChangeFollower *follower, GError **error);
-/* The feeds' new items, as links. */
+/* Takes in the feeds' new items, as links. */
 bool follower_read_items(ChangeFollower *follower, GError **error);
 
+/* For --keep-all: shows the crawl the folders and bookmarks, and later each fetched page's links.
+ */
 bool follower_bookmarks(Id space, BreadthFirst *crawl, GError **error);
-/* *cursor starts as NULL. */
 bool follower_links(Id space, BreadthFirst *crawl, char **cursor, GError **error);

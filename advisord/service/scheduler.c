@@ -1,5 +1,6 @@
 #include "advisord/service/scheduler.h"
 
+#include "advisord/frontier/budget.h"
 #include "advisord/learn/round.h"
 #include "advisord/service/feeds.h"
 #include "advisord/service/follower.h"
@@ -22,7 +23,7 @@ METRIC(verdicts_revised_total, "Finds that were re-ranked, withdrawn or accepted
 #define DEBOUNCE SECOND
 enum { REST_FACTOR = 9 };
 
-/* The picture of a quiet space is dropped, and rebuilt on demand. */
+/* The state of a quiet space is dropped, and rebuilt on demand. */
 #define MEMORY_SPAN (15 * SECOND)
 
 /* Finds are re-ranked in mid-discovery too, since a polite crawl may take hours. */
@@ -42,14 +43,14 @@ struct SpaceScheduler {
 
     ChangeFollower *follower;
     uint64_t change; /* the last that has been learnt from */
-    uint64_t digest; /* of the knowledge at the last review */
+    uint64_t digest; /* of the state at the last review */
     int64_t due;     /* of learning outside a discovery; 0 if nothing waits */
     int64_t rest_until, busy, reviewed;
 
     Id discovery;
     int64_t feeds_followed;   /* when; 0 if not yet */
     bool no_links;            /* the last round found no link */
-    uint64_t no_links_digest; /* of the knowledge then */
+    uint64_t no_links_digest; /* of the state then */
     BreadthFirst *breadth_first;
     char *trail_cursor;
 };

@@ -1,4 +1,5 @@
-/* The frontier: each URL that a space's pages link to, once, with its host and site. */
+/* The candidates for fetching: each URL that a space's pages link to, once, with its host and site.
+ */
 #pragma once
 
 #include "advisord/state/url-features.h"
@@ -22,7 +23,7 @@ typedef struct {
     SiteStats *site;
     SiteRuleKind rule;
     bool bookmarked;
-    Yield direct, navigational; /* the latter from doubtful leads */
+    Yield direct, navigational; /* by plain links, and by those of menus or to listings */
 } HostStats;
 
 typedef struct {
@@ -66,11 +67,11 @@ HostStats *candidates_host(Candidates *candidates, const char *url);
 
 void candidates_set_rules(Candidates *candidates, const SiteRuleList *rules);
 
-/* Adds to the yields of the lead's section, host and site. */
+/* Adds to the yields of the candidate's section, host and site. */
 void candidate_add_yield(const Candidate *candidate, Yield yield);
 
-/* Whether leads like it have had their chance. Menus and listings get only a few fetches, and more
- * for each that turns out useful. */
+/* Whether candidates like it have had their share of fetches. Menus and listings get only a few
+ * fetches, and more for each that turns out useful. */
 bool candidate_is_exhausted(const Candidate *candidate);
 
 /* Zeroes what each round counts: the yields, and what is underway or bookmarked. */

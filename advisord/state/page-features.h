@@ -20,7 +20,7 @@ enum { TRAIT_VALUES = 2048 };
 
 typedef struct {
     Candidate *candidate;
-    uint32_t words; /* where in the sheet's `link_words` the anchor's begin; the context's follow */
+    uint32_t words; /* where in the page's `link_words` the anchor's begin; the context's follow */
     uint16_t traits[TRAIT_COUNT];
     uint8_t anchor_count, context_count;
     bool navigation;
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t wanted;    /* the latest selection that held it */
 } PageFeatures;
 
-/* With `room` for that many new leads. Links need the page's text as well. */
+/* With `room` for that many new candidates. Links need the page's text as well. */
 PageFeatures *page_features_new(const Page *page, Wordlist *words, Candidates *candidates,
                                 size_t room);
 

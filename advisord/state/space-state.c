@@ -1,5 +1,6 @@
 #include "advisord/state/space-state.h"
 
+#include "advisord/state/counts.h"
 #include "common/base/key.h"
 #include "common/url/url.h"
 
@@ -252,8 +253,7 @@ static void select_judged(SpaceState *state, GArray *ranking)
         const SavedPage *saved = ranked->page.saved;
         gpointer folder = GUINT_TO_POINTER(saved->placement_count ? saved->placements->cluster : 0);
 
-        ranked->turn = GPOINTER_TO_UINT(g_hash_table_lookup(turns, folder));
-        g_hash_table_insert(turns, folder, GUINT_TO_POINTER(ranked->turn + 1));
+        ranked->turn = count_one(turns, folder);
     }
     g_array_sort(ranking, by_turn);
     for (guint i = 0; i < MIN(ranking->len, LIKED_MAX); i++)

@@ -1,4 +1,4 @@
-/* An advisor's picture of one space. It is told what the store holds, and can be told again. */
+/* What an advisor knows of one space. All of it comes from the store, so it can be rebuilt. */
 #pragma once
 
 #include "advisord/state/page-features.h"
@@ -66,9 +66,9 @@ typedef struct {
     Traps *traps;
     GPtrArray *saved, *attempts; /* in the order first seen */
     GHashTable *saved_by_id, *attempts_by_key, *folders, *released;
-    GHashTable *pages; /* by snapshot */
-    GPtrArray *items;  /* sheets */
-    GArray *selected;
+    GHashTable *pages; /* PageFeatures, by snapshot */
+    GPtrArray *items;  /* of feeds, as PageFeatures */
+    GArray *selected;  /* of SelectedPage */
     uint64_t folders_digest, rules_digest;
     uint32_t selection, round; /* count up, for stamps that need no clearing */
 } SpaceState;
@@ -86,14 +86,14 @@ void space_state_see_item(SpaceState *state, const WaitingItem *item);
 /* Changes whenever there is something new to learn, but not with Fossick's own verdicts. */
 uint64_t space_state_digest(const SpaceState *state);
 
-/* Chooses the sources of the next round, and forgets other pages. Gives the snapshots, as
+/* Chooses the pages of the next round, and forgets other pages. Gives the snapshots, as
  * uint64_t, that space_state_see_page should be shown before it. */
 GArray *space_state_select(SpaceState *state);
 void space_state_see_page(SpaceState *state, uint64_t snapshot, const Page *page);
 
-/* How many released links are not back, of those that left at or after `since`. */
+/* How many released links have not returned, of those released at or after `since`. */
 unsigned space_state_underway(const SpaceState *state, int64_t since);
-/* The store has nothing underway: what is not back was dropped. */
+/* The store has nothing underway: what has not returned was dropped. */
 void space_state_drop_underway(SpaceState *state);
 
 /* Whether one is the other, or lies below it. Cluster 0 is related to itself alone. */

@@ -41,8 +41,6 @@ Traps *traps_new(void)
 
 void traps_free(Traps *traps)
 {
-    if (!traps)
-        return;
     g_hash_table_unref(traps->patterns);
     g_hash_table_unref(traps->pages);
     g_free(traps);
@@ -90,7 +88,7 @@ void traps_see(Traps *traps, const PageFacts *page, const Key *seed)
         pattern->chain = MAX(pattern->chain, seen.chain);
         g_hash_table_add(traps->pages, g_memdup2(&seen, sizeof seen));
     }
-    /* Pagination is dull to read, but it earns its keep by the articles that it leads to. */
+    /* A pattern of pagination holds no articles, but is credited with those that it leads to. */
     if (gain && parent && parent->pattern->id != id) {
         parent->pattern->gains++;
         parent->pattern->chain = 0;

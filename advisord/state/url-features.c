@@ -37,7 +37,8 @@ typedef struct {
     bool overlong;
 } UrlParts;
 
-size_t origin_length(const char *url)
+/* Of scheme://host[:port]. */
+static size_t origin_length(const char *url)
 {
     const char *host = strstr(url, "://");
 

@@ -1,4 +1,4 @@
-/* What a URL gives away before it is fetched. All are as a Link holds them: absolute, in ASCII. */
+/* What a URL shows before it is fetched. URLs here are as a Link holds them: absolute, in ASCII. */
 #pragma once
 
 #include "proto/page-owned.h"
@@ -14,9 +14,6 @@ typedef enum {
 } UrlKind;
 
 UrlKind url_kind(const char *url);
-
-/* The length of scheme://host[:port]. */
-size_t origin_length(const char *url);
 
 /* The words of the end of its path and of its query, without codes and numbers. */
 char *url_topic(const char *url);

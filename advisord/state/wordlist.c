@@ -33,7 +33,7 @@ uint32_t wordlist_size(const Wordlist *list)
     return list->spellings->len;
 }
 
-uint32_t wordlist_number(Wordlist *list, const Feature *feature)
+static uint32_t number_of(Wordlist *list, const Feature *feature)
 {
     gpointer id = GUINT_TO_POINTER(feature->id);
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(list->numbers, id));
@@ -66,20 +66,9 @@ Terms wordlist_terms(Wordlist *list, const char *words, size_t size, const char 
     for (uint32_t i = 0; i < terms.count; i++) {
         const Feature *feature = &g_array_index(features, Feature, i);
 
-        terms.items[i] = (Term){ wordlist_number(list, feature), feature->strength };
+        terms.items[i] = (Term){ number_of(list, feature), feature->strength };
     }
     return terms;
-}
-
-bool wordlist_token(Wordlist *list, const char *text, const Token *token, Stemming stemming,
-                    uint32_t *number)
-{
-    Feature feature = { feature_id(token->id), 0, text + token->start, token->end - token->start };
-
-    if (!feature_tells(feature.id, feature.form, feature.form_length, stemming))
-        return false;
-    *number = wordlist_number(list, &feature);
-    return true;
 }
 
 unsigned wordlist_read(Wordlist *list, const char *text, size_t length, Stemming stemming,
@@ -90,10 +79,12 @@ unsigned wordlist_read(Wordlist *list, const char *text, size_t length, Stemming
     Token token;
 
     while (count < limit && tokenizer_next(&tokenizer, &token)) {
+        Feature feature = { feature_id(token.id), 0, text + token.start, token.end - token.start };
         unsigned earlier = 0;
 
-        if (!wordlist_token(list, text, &token, stemming, &numbers[count]))
+        if (!feature_is_informative(&feature, stemming))
             continue;
+        numbers[count] = number_of(list, &feature);
         while (numbers[earlier] != numbers[count])
             earlier++;
         count += earlier == count;

@@ -11,7 +11,6 @@ void wordlist_free(Wordlist *list);
 
 /* All numbers are below it. */
 uint32_t wordlist_size(const Wordlist *list);
-uint32_t wordlist_number(Wordlist *list, const Feature *feature);
 /* With the first form that was seen, and no strength. */
 Feature wordlist_feature(const Wordlist *list, uint32_t number);
 
@@ -21,7 +20,3 @@ Terms wordlist_terms(Wordlist *list, const char *words, size_t size, const char 
 /* Writes the numbers of the text's first telling words, each once, and counts them. */
 unsigned wordlist_read(Wordlist *list, const char *text, size_t length, Stemming stemming,
                        uint32_t *numbers, unsigned limit);
-
-/* False for a token that tells nothing. */
-bool wordlist_token(Wordlist *list, const char *text, const Token *token, Stemming stemming,
-                    uint32_t *number);

@@ -76,14 +76,14 @@ static GHashTable *function_word_ids(Stemming stemming)
     return sets[stemming];
 }
 
-bool feature_tells(uint32_t id, const char *form, size_t form_length, Stemming stemming)
+bool feature_is_informative(const Feature *feature, Stemming stemming)
 {
     size_t digits = 0;
 
-    while (digits < form_length && g_ascii_isdigit(form[digits]))
+    while (digits < feature->form_length && g_ascii_isdigit(feature->form[digits]))
         digits++;
-    return digits < form_length &&
-           !g_hash_table_contains(function_word_ids(stemming), GUINT_TO_POINTER(id));
+    return digits < feature->form_length &&
+           !g_hash_table_contains(function_word_ids(stemming), GUINT_TO_POINTER(feature->id));
 }
 
 static float strength_of(const Word *word)
@@ -111,7 +111,7 @@ GArray *features_of(const char *words, size_t size, const char *language)
     for (WordReader r = { words, size }; word_next(&r, &word);) {
         Feature feature = { feature_id(word.id), strength_of(&word), word.form, word.form_length };
 
-        if (feature_tells(feature.id, word.form, word.form_length, stemming))
+        if (feature_is_informative(&feature, stemming))
             g_array_append_val(features, feature);
     }
     if (features->len > FEATURES_MAX) {

@@ -22,4 +22,4 @@ static inline uint32_t feature_id(uint64_t word_id)
 }
 
 /* Whether a word can tell subjects apart: it is no number, and no "the" of its language. */
-bool feature_tells(uint32_t id, const char *form, size_t form_length, Stemming stemming);
+bool feature_is_informative(const Feature *feature, Stemming stemming);

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* A find goes into a second folder only where it suits that nearly as well as the first. */
-static const float RIVAL_SHARE = 0.9F;
+static const float RUNNER_UP_SHARE = 0.9F;
 
 /* A suggestion costs the user less than a find does, so it needs only this much of a threshold. */
 static const float SUGGESTION_SHARE = 0.4F;
@@ -190,9 +190,9 @@ bool judge_approves(const Judge *judge, const Page *page)
     return false;
 }
 
-float judge_rate(const Judge *judge, const char *words, size_t size, const char *language)
+float judge_rate(const Judge *judge, const char *words, size_t size)
 {
-    g_autoptr(GArray) features = features_of(words, size, language);
+    g_autoptr(GArray) features = features_of(words, size, NULL);
     g_autofree float *scores = scores_of(judge, &judge->filter, features);
     float best = 0;
 
@@ -231,10 +231,10 @@ static size_t best_of_each_folder(Placement *placements, size_t count, size_t li
 void verdict_place(Verdict *verdict, Placement *passing, size_t count)
 {
     count = best_of_each_folder(passing, count, FOLDERS_PER_FIND);
-    for (size_t i = 0; i < count && passing[i].score >= RIVAL_SHARE * passing[0].score; i++) {
+    for (size_t i = 0; i < count && passing[i].score >= RUNNER_UP_SHARE * passing[0].score; i++) {
         /* A page is filed or it is not, and a folder is the more useful. */
         if (passing[i].cluster == 0 && count > 1 &&
-            passing[1].score >= RIVAL_SHARE * passing[0].score)
+            passing[1].score >= RUNNER_UP_SHARE * passing[0].score)
             continue;
         *APPEND(verdict, placements) = passing[i];
     }

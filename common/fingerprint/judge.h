@@ -24,7 +24,7 @@ bool judge_approves(const Judge *judge, const Page *page);
 void judge_suggest(const Judge *judge, const Page *page, SuggestReply *reply);
 
 /* The best score that any of the filter's models gives the packed `words`. */
-float judge_rate(const Judge *judge, const char *words, size_t size, const char *language);
+float judge_rate(const Judge *judge, const char *words, size_t size);
 
 /* The filter's strict test. Where the page passes, fills in its placements and the reason. */
 void judge_page(const Judge *judge, const Page *page, Verdict *verdict);
@@ -33,8 +33,8 @@ void judge_page(const Judge *judge, const Page *page, Verdict *verdict);
  * a page's array of Feature. */
 void judge_explain(const Judge *judge, const GArray *features, Verdict *verdict);
 
-/* Appends to the verdict, best first, those of the passing placements that rival the best one,
- * each folder once. It reorders them. */
+/* Appends to the verdict, best first, those of the passing placements that come close to the best
+ * one, each folder once. It reorders them. */
 void verdict_place(Verdict *verdict, Placement *passing, size_t count);
 
 /* Whether a page could be a find at all: an article that lets itself be indexed. */

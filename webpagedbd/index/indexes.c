@@ -8,7 +8,8 @@
 static char *folder;
 static Worker *worker;
 
-/* Replicas by space. Those of removed spaces stay, closed, so that holders need no counts. */
+/* The SpaceIndex of each space. Those of removed spaces stay, closed, so that holders need no
+ * counts. */
 static GHashTable *by_space;
 static GMutex by_space_lock;
 
@@ -71,7 +72,7 @@ bool indexes_catch_up(Db *db, Id space, GError **error)
 
 /* ---- In the background ---- */
 
-/* `listed` was read before the replica was held, and so may be behind it. */
+/* `listed` was read before the index was held, and so may be behind it. */
 static bool attend(Db *db, const SpaceStamp *listed, int64_t *pause, GError **error)
 {
     g_autoptr(SpaceIndex) held = lock_index(listed->space);

@@ -1,6 +1,7 @@
 /* A space that a test fills by hand, as the store would report it. */
 #pragma once
 
+#include "advisord/frontier/budget.h"
 #include "advisord/learn/round.h"
 #include "common/base/clock.h"
 #include "common/extract/page.h"

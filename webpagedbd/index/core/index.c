@@ -194,7 +194,7 @@ bool index_update(Index *index, const Source *source)
     return true;
 }
 
-/* Numbers the words, and gives the entries that the record's vector then points to. */
+/* Numbers the words, and gives the terms that the record's vector then points to. */
 static WeightedTerm *fill_vector(Vocabulary *vocabulary, EntryWords *words, JournalRecord *record)
 {
     size_t most = words->snapshot.size / PACKED_WORD_MIN + words->own->len, count = 0;

@@ -13,7 +13,7 @@
 /* Raise it when a record is laid out or made differently. */
 enum { JOURNAL_VERSION = 1 };
 
-/* The ids of the words that are new to the vocabulary follow, then the entries and the filters. */
+/* The ids of the words that are new to the vocabulary follow, then the terms and the filters. */
 typedef struct {
     uint64_t checksum; /* of the rest of the record */
     uint64_t signature;

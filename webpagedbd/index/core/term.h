@@ -1,4 +1,4 @@
-/* A word of one page, in 32 bits: its number in the vocabulary, and its weight there. */
+/* The index's compact form of a page's words. */
 #pragma once
 
 #include <stddef.h>
@@ -6,9 +6,10 @@
 
 enum { LEVEL_BITS = 6, LEVELS = 1 << LEVEL_BITS, TERMS_MAX = 1 << (32 - LEVEL_BITS) };
 
-/* From 1; 0 is no word. */
+/* A word's number in the vocabulary, from 1; 0 is no word. */
 typedef uint32_t TermId;
 
+/* A TermId, and in the low bits its level: its weight in one page, rounded. */
 typedef uint32_t WeightedTerm;
 
 /* A page's words, each once. */

@@ -24,5 +24,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)
 typedef enum { MATCH_NO, MATCH_MAYBE, MATCH_YES } MatchResult;
 
 /* Whether a hit matches. `found` says for each clause whether the page's texts hold that phrase.
- * Without it, the verdict may be open. */
+ * Without it, the result may be MATCH_MAYBE. */
 MatchResult match_result(const Match *match, uint32_t slot, const bool *found);

@@ -4,11 +4,11 @@
 #include "webpagedbd/index/similar/profile.h"
 
 /* The live pages in `clusters`, or in the whole space if that is NULL: all if they are few, else
- * `size` of them. Up to a third are those that the user likes best, and the rest are drawn by lot.
- * The draw goes by id, so it changes little as the space does. Gives their slots, by id. */
+ * `size` of them. Up to a third are those that the user likes best, and the rest are drawn at
+ * random. The draw goes by id, so it changes little as the space does. Gives their slots, by id. */
 GArray *sample_choose(const Index *index, GHashTable *clusters, size_t size, size_t *population);
 
-/* Higher for the pages that the user likes more; the fraction is the page's lot. */
+/* Higher for the pages that the user likes more; the fraction is the page's stable_random. */
 double page_priority(const Index *index, uint32_t slot);
 
 /* From 0 to 1, and always the same for an id and a `draw`. */

@@ -22,7 +22,7 @@ typedef union {
     uint32_t bits;
 } FloatBits;
 
-/* ---- Gauges ---- */
+/* ---- Norms ---- */
 
 void norms_clear(ProfileNorms *norms)
 {

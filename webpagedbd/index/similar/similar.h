@@ -6,7 +6,7 @@
 
 /*
  * The floor and the scale of each slot's profile. They drift as the space changes, so they only
- * nominate pages, whose similarities are then worked out exactly.
+ * choose candidates, whose similarities are then worked out exactly.
  */
 typedef struct {
     float *floors, *scales;
