@@ -1,6 +1,9 @@
 /* ferretd fetches the links of the sites that it wins, reads each page once, and stores it. */
 #include "common/daemon/daemon.h"
 #include "ferretd/ferret.h"
+#include "proto/ferret-owned.h"
+
+RPC_DISPATCHER(ferret_program);
 
 static Ferret *ferret;
 
@@ -22,7 +25,10 @@ static void stop(void)
 
 int main(int argc, char **argv)
 {
-    static const Daemon ferretd = { .name = "ferretd", .start = start, .wake = wake, .stop = stop };
+    static const RpcProgram programs[] = { { FERRET_PROGRAM, ferret_program_1 }, { 0 } };
+    static const Daemon ferretd = {
+        .name = "ferretd", .programs = programs, .start = start, .wake = wake, .stop = stop
+    };
 
     return daemon_run(&ferretd, argc, argv);
 }

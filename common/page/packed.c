@@ -3,20 +3,27 @@
 #include "common/base/compress.h"
 #include "common/base/utf8-span.h"
 
+void page_pack_links(const Links *links, PackedPage *packed)
+{
+    g_autoptr(GBytes) bytes = xdr_to_bytes(XDR_CODEC(Links), links);
+    size_t size = 0;
+
+    g_clear_pointer(&VAL(packed, links), g_free);
+    if (bytes)
+        VAL(packed, links) =
+            compress_bytes("", g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &size);
+    LEN(packed, links) = size;
+}
+
 void page_pack(const Page *page, PackedPage *packed)
 {
-    g_autoptr(GBytes) links = xdr_to_bytes(XDR_CODEC(Links), &page->links);
     size_t size;
 
     XDR_COPY(PageFacts, &packed->facts, &page->facts);
     VAL(packed, text) = compress_prose(page->text, page->text ? strlen(page->text) : 0, &size);
     LEN(packed, text) = size;
     SET(packed, words, g_memdup2(VAL(page, words), LEN(page, words)), LEN(page, words));
-    if (links) {
-        VAL(packed, links) =
-            compress_bytes("", g_bytes_get_data(links, NULL), g_bytes_get_size(links), &size);
-        LEN(packed, links) = size;
-    }
+    page_pack_links(&page->links, packed);
 }
 
 /* A part that is not asked for is empty. */

@@ -12,6 +12,8 @@ enum { SKETCH_NEAR_BITS = 3 };
 
 /* Fills a zeroed *packed. */
 void page_pack(const Page *page, PackedPage *packed);
+/* Replaces its links. */
+void page_pack_links(const Links *links, PackedPage *packed);
 
 /* With those of the PART_ flags' parts that `packed` holds; its text is never NULL. */
 Page *page_unpack(const PackedPage *packed, unsigned parts, GError **error);

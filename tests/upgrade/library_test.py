@@ -212,7 +212,7 @@ def as_released(now: Any, before: Any) -> Any:
 class Library(Upgrade):
     maxDiff = None
     # The advisor ranks the finds anew whenever it trains, so it rests while they are compared.
-    services = ["postgres", "keeperd", "webpagedbd"]
+    services = ["postgres", "keeperd", "webpagedbd", "ferretd"]
     before: Views
     after: dict[tuple[Path, str], Views] = {}
     tokens: dict[tuple[str, str], str] = {}

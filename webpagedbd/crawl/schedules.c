@@ -4,11 +4,11 @@
 #include "common/daemon/lease.h"
 #include "common/daemon/worker.h"
 #include "common/page/packed.h"
+#include "webpagedbd/crawl/reread.h"
 #include "webpagedbd/news.h"
 #include "webpagedbd/store/crawl/discoveries.h"
 #include "webpagedbd/store/crawl/polls.h"
 #include "webpagedbd/store/crawl/purge.h"
-#include "webpagedbd/store/crawl/reread.h"
 #include "webpagedbd/store/fencing.h"
 #include "webpagedbd/store/frontier.h"
 

@@ -1,9 +1,13 @@
-/* Inserting: a batch is merged in memory with what the space has, and written in one go. */
+/*
+ * Inserting: a batch is merged in memory with what the space has, and written in one go. Before
+ * the space is held, a ferret reads the batch's bodies, and they are stored.
+ */
 #include "common/base/key.h"
 #include "common/base/utf8.h"
 #include "common/url/url.h"
 #include "webpagedbd/policy/dates.h"
 #include "webpagedbd/policy/merge.h"
+#include "webpagedbd/reader.h"
 #include "webpagedbd/rpc/access.h"
 #include "webpagedbd/store/entries.h"
 #include "webpagedbd/store/frontier.h"
@@ -18,16 +22,19 @@ typedef struct {
     Inserted *result;
     Key identity;
     unsigned flags;
-    Entry *entry; /* NULL where it is skipped */
-    bool upload;
+    Entry *entry;                /* NULL where it is skipped */
+    bool upload;                 /* its body is to be the entry's copy */
+    const NewSnapshot *snapshot; /* of that body */
+    const char *unreadable;      /* or why it has none */
 } Item;
 
 typedef struct {
     Scope scope;
     const InsertArgs *args;
-    const unsigned *flags; /* of each draft, or NULL */
     bool import;
     Item *items, *end;
+    ReadReply read;
+    NewSnapshot *snapshots;
     Paths *paths;
     GPtrArray *entries;
     GHashTable *by_identity;
@@ -36,6 +43,8 @@ typedef struct {
 static void insertion_clear(Insertion *insertion)
 {
     g_free(insertion->items);
+    g_free(insertion->snapshots);
+    ReadReply_clear(&insertion->read);
     g_clear_pointer(&insertion->paths, paths_free);
     g_clear_pointer(&insertion->by_identity, g_hash_table_unref);
     g_clear_pointer(&insertion->entries, g_ptr_array_unref);
@@ -43,32 +52,116 @@ static void insertion_clear(Insertion *insertion)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Insertion, insertion_clear)
 
-static bool load(Insertion *insertion, InsertReply *reply, GError **error)
+static void list_items(Insertion *insertion, const unsigned *flags, InsertReply *reply)
 {
     const InsertArgs *args = insertion->args;
-    g_autoptr(DbBatch) keys = db_batch_new();
 
     SET(reply, results, g_new0(Inserted, LEN(args, drafts)), LEN(args, drafts));
     insertion->items = insertion->end = g_new(Item, LEN(args, drafts) + 1);
     FOR_EACH(draft, args, drafts) {
         ptrdiff_t i = draft - VAL(args, drafts);
-        Item item = { draft, VAL(reply, results) + i, url_identity(draft->node.url),
-                      insertion->flags ? insertion->flags[i] : 0 };
 
-        db_batch_add(keys, db_key(url_key(draft->node.url)), db_key(item.identity));
-        *insertion->end++ = item;
+        *insertion->end++ = (Item){ draft, VAL(reply, results) + i, url_identity(draft->node.url),
+                                    flags ? flags[i] : 0, .upload = LEN(&draft->body, bytes) > 0 };
     }
+}
+
+/* Loads the entries that the space has for the drafts, in place of any that were loaded before. */
+static bool load_entries(Insertion *insertion, GError **error)
+{
+    g_autoptr(DbBatch) keys = db_batch_new();
+
+    for (const Item *item = insertion->items; item < insertion->end; item++)
+        db_batch_add(keys, db_key(url_key(item->draft->node.url)), db_key(item->identity));
+    g_hash_table_remove_all(insertion->by_identity);
+    g_clear_pointer(&insertion->entries, g_ptr_array_unref);
     insertion->entries = entries_load_by_url(&insertion->scope, keys, error);
-    if (!insertion->entries)
-        return false;
-    insertion->by_identity = g_hash_table_new(key_hash, key_equal);
-    for (guint i = 0; i < insertion->entries->len; i++) {
+    for (guint i = 0; insertion->entries && i < insertion->entries->len; i++) {
         Entry *entry = insertion->entries->pdata[i];
 
         g_hash_table_insert(insertion->by_identity, &entry->identity, entry);
     }
-    insertion->paths = paths_load(&insertion->scope, insertion->import, error);
-    return insertion->paths != NULL;
+    return insertion->entries != NULL;
+}
+
+/* Why the draft is skipped, or NULL. `entry` is what the space has for it, or NULL. */
+static const char *fault_of(const Insertion *insertion, const Item *item, const Entry *entry)
+{
+    const char *fault = draft_fault(item->draft);
+
+    return !fault && entry && insertion->import && entry_was_removed(entry)
+               ? "it was removed earlier"
+               : fault;
+}
+
+/* An import leaves the copy that an entry has. */
+static bool keeps_copy(const Insertion *insertion, const Entry *entry)
+{
+    return insertion->import && entry && !entry->purged && entry->node.content.snapshot;
+}
+
+/* Only the bodies that will be used go to a ferret, and only those of a known caller. */
+static bool read_bodies(Insertion *insertion, const Caller *caller, GError **error)
+{
+    g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(BodyToRead));
+    bool any = false;
+
+    for (const Item *item = insertion->items; item < insertion->end; item++)
+        any |= item->upload;
+    if (!any)
+        return true;
+    if (!access_read(&insertion->scope, caller, error) || !load_entries(insertion, error))
+        return false;
+    scope_clear(&insertion->scope);
+    for (Item *item = insertion->items; item < insertion->end; item++) {
+        const Entry *entry = g_hash_table_lookup(insertion->by_identity, &item->identity);
+        const Node *node = entry && !entry->purged ? &entry->node : &item->draft->node;
+
+        item->upload &= !fault_of(insertion, item, entry) && !keeps_copy(insertion, entry);
+        if (item->upload)
+            g_array_append_vals(bodies, &(BodyToRead){ node->url, item->draft->body }, 1);
+    }
+    return reader_read((BodyToRead *)(void *)bodies->data, bodies->len, &insertion->read, error);
+}
+
+/* An unreadable body costs only itself. */
+static bool store_bodies(Insertion *insertion, GError **error)
+{
+    const ReadResult *read = VAL(&insertion->read, results);
+    size_t count = 0;
+
+    insertion->snapshots = g_new(NewSnapshot, LEN(&insertion->read, results));
+    for (Item *item = insertion->items; item < insertion->end; item++) {
+        if (!item->upload)
+            continue;
+
+        const Status *status = &read->status;
+
+        if (status->code == STATUS_OK) {
+            insertion->snapshots[count] = snapshot_of(read, item->draft->body.fetched, true);
+            item->snapshot = &insertion->snapshots[count++];
+        } else if (status->code == STATUS_INVALID || status->code == STATUS_TOO_LARGE) {
+            item->unreadable = status->message;
+        } else {
+            return fail(error, status->code, "%s", status->message);
+        }
+        read++;
+    }
+    return snapshots_add(insertion->scope.db, insertion->snapshots, count, error);
+}
+
+/* As access_write, but the bodies are written before the space is held. */
+static bool begin(Insertion *insertion, const Caller *caller, GError **error)
+{
+    Scope *scope = &insertion->scope;
+
+    scope->db = db_begin(error);
+    if (!scope->db || !space_of_caller(scope->db, caller, &scope->space, error) ||
+        !store_bodies(insertion, error) ||
+        !space_begin_change(scope->db, scope->space, &scope->change, error))
+        return false;
+    insertion->paths = paths_load(scope, insertion->import, error);
+    return insertion->paths && load_entries(insertion, error);
 }
 
 static bool make_folders(Insertion *insertion, GError **error)
@@ -113,8 +206,7 @@ static void choose_fetching(const Insertion *insertion, Item *item)
 {
     Entry *entry = item->entry;
 
-    item->upload =
-        LEN(&item->draft->body, bytes) > 0 && !(insertion->import && entry->node.content.snapshot);
+    item->upload &= !keeps_copy(insertion, entry);
     if (!insertion->args->no_fetch && !(item->flags & FLAG_HELD) && entry_is_held(entry))
         entry_want(entry);
     if (insertion->args->no_fetch && item->result->outcome == INSERT_ADDED)
@@ -126,11 +218,9 @@ static void choose_fetching(const Insertion *insertion, Item *item)
 static bool merge(Insertion *insertion, Item *item, GError **error)
 {
     Entry *entry = g_hash_table_lookup(insertion->by_identity, &item->identity);
-    const char *fault = draft_fault(item->draft);
+    const char *fault = fault_of(insertion, item, entry);
     Instant now = insertion->scope.change;
 
-    if (!fault && entry && insertion->import && entry_was_removed(entry))
-        fault = "it was removed earlier";
     if (fault) {
         *item->result = (Inserted){ .outcome = INSERT_SKIPPED, .why = g_strdup(fault) };
         return true;
@@ -177,23 +267,15 @@ static bool add_visits(Insertion *insertion, GError **error)
             entries_edit(scope, (Id *)visited->data, visited->len, NULL, NULL, error));
 }
 
-/* An unreadable body costs only itself: the page is stored, and fetched like any other. */
+/* A page whose body is unreadable is fetched like any other. */
 static bool upload(Scope *scope, const Item *item, GError **error)
 {
     const Node *node = &item->entry->node;
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Page) page = body_read(node->url, &item->draft->body, &cause);
-    uint64_t snapshot;
 
-    if (page)
-        return snapshot_add(scope->db, page, &item->draft->body, true, &snapshot, error) &&
-               versions_upload(scope, node->id, snapshot, error);
-    if (error_code(cause) != STATUS_INVALID && error_code(cause) != STATUS_TOO_LARGE) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
+    if (item->snapshot)
+        return versions_upload(scope, node->id, item->snapshot->id, error);
     g_free(item->result->why);
-    item->result->why = utf8_clip(cause->message, LABEL_MAX);
+    item->result->why = utf8_clip(item->unreadable, LABEL_MAX);
     scope->links_added = true;
     return node->state != STATE_PENDING ||
            frontier_want(scope->db, scope->space, &node->id, 1, false, error);
@@ -218,12 +300,13 @@ static bool insert(const Caller *caller, const InsertArgs *args, const unsigned 
                    InsertReply *reply, GError **error)
 {
     g_auto(Insertion) insertion = { .args = args,
-                                    .flags = flags,
+                                    .by_identity = g_hash_table_new(key_hash, key_equal),
                                     .import = args->mode == INSERT_IMPORT };
 
     if (args->mode != INSERT_SAVE && args->mode != INSERT_IMPORT)
         return fail(error, STATUS_INVALID, _("there is no insert mode %d"), args->mode);
-    if (!access_write(&insertion.scope, caller, error) || !load(&insertion, reply, error) ||
+    list_items(&insertion, flags, reply);
+    if (!read_bodies(&insertion, caller, error) || !begin(&insertion, caller, error) ||
         !make_folders(&insertion, error))
         return false;
     for (Item *item = insertion.items; item < insertion.end; item++)

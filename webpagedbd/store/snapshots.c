@@ -1,9 +1,7 @@
 #include "webpagedbd/store/snapshots.h"
 
 #include "common/base/compress.h"
-#include "common/base/key.h"
-#include "common/base/utf8.h"
-#include "common/extract/page.h"
+#include "common/page/packed.h"
 
 /* The advisory lock's number spells "archive". */
 #define ARCHIVE_LOCK "x'61726368697665'::bigint"
@@ -70,32 +68,6 @@ bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error)
     return ids && snapshots_protect(db, error) &&
            db_run(db, error, add_bodies_sql, db_batch(bodies)) &&
            db_run_each(db, add_sql, batch, error);
-}
-
-Page *body_read(const char *url, const Body *body, GError **error)
-{
-    const char *type = is_empty(body->content_type) ? NULL : body->content_type;
-
-    return page_read(url, type, VAL(body, bytes), LEN(body, bytes), error);
-}
-
-bool snapshot_add(Db *db, const Page *page, const Body *body, bool uploaded, uint64_t *id,
-                  GError **error)
-{
-    g_auto(PackedPage) packed = { 0 };
-
-    page_pack(page, &packed);
-
-    NewSnapshot added = { &packed, key_of(VAL(body, bytes), LEN(body, bytes)),
-                          .fetched = body->fetched, .uploaded = uploaded };
-    g_autofree char *compressed =
-        compress_bytes(page->text, VAL(body, bytes), LEN(body, bytes), &added.body_size);
-
-    added.body = compressed;
-    if (!snapshots_add(db, &added, 1, error))
-        return false;
-    *id = added.id;
-    return true;
 }
 
 void packed_page_read(Rows *rows, PackedPage *page)

@@ -3,6 +3,7 @@
 
 #include "common/pg/database.h"
 #include "proto/crawl-owned.h"
+#include "proto/ferret-owned.h"
 
 typedef struct {
     const PackedPage *page;
@@ -14,18 +15,19 @@ typedef struct {
     uint64_t id; /* set by snapshots_add */
 } NewSnapshot;
 
+/* It borrows from what a ferret has read. */
+static inline NewSnapshot snapshot_of(const ReadResult *read, Instant fetched, bool uploaded)
+{
+    return (NewSnapshot){ &read->page,     read->body_key, VAL(read, body),
+                          LEN(read, body), fetched,        uploaded };
+}
+
 /* Until the transaction ends, the purger removes no snapshot or body, however unused it looks. */
 bool snapshots_protect(Db *db, GError **error);
 /* The purger's side of that: waits for such transactions, and keeps new ones out. */
 bool snapshots_exclude_writers(Db *db, GError **error);
 
 bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error);
-
-/* Reads a body here, rather than in a ferret. */
-Page *body_read(const char *url, const Body *body, GError **error);
-/* Stores a body with the page that was read from it. */
-bool snapshot_add(Db *db, const Page *page, const Body *body, bool uploaded, uint64_t *id,
-                  GError **error);
 
 /* Appends those that exist, in the order asked, with the PART_ flags' parts. */
 bool snapshots_get(Db *db, const uint64_t *ids, size_t count, unsigned parts, SnapshotList *list,
@@ -41,8 +43,9 @@ bool snapshot_body(Db *db, uint64_t id, BodyReply *reply, GError **error);
 #define PACKED_PAGE_COLUMNS(parts)                                                                 \
     " s.reader, s.url, s.canonical, s.title, s.description, s.language, s.content_type, s.kind,"   \
     " s.noindex, s.size, s.images, s.text_key, s.sketch,"                                          \
-    " CASE WHEN " parts " & 1 > 0 THEN s.text END, CASE WHEN " parts " & 2 > 0 THEN s.words END,"  \
-    " CASE WHEN " parts " & 4 > 0 THEN s.links END "
+    " CASE WHEN " parts " & " SQL_PART_TEXT " > 0 THEN s.text END,"                                \
+    " CASE WHEN " parts " & " SQL_PART_WORDS " > 0 THEN s.words END,"                              \
+    " CASE WHEN " parts " & " SQL_PART_LINKS " > 0 THEN s.links END "
 
 /* Reads those columns into a zeroed *page. */
 void packed_page_read(Rows *rows, PackedPage *page);

@@ -1,7 +1,23 @@
+/* Finding the copies that an older reader has read. */
 #pragma once
 
-#include "common/pg/database.h"
+#include "webpagedbd/store/spaces.h"
 
-/* Under a lease: reads again, from its body, each entry's copy that an older reader has read.
- * Where the new reading shows a stand-in, the bookmark gets its last good copy back. */
-bool reread(uint64_t token, GError **error);
+/* An entry's copy. */
+typedef struct {
+    Id entry, space;
+    char *url; /* the entry's */
+    bool bookmark;
+    unsigned edited;
+    uint64_t snapshot;
+    bool uploaded;
+    Instant fetched;
+} EntryCopy;
+
+/* Each gives an array of EntryCopy. The first has the next few entries after `after`, by id; the
+ * second has the versions before the current one, oldest first. */
+GArray *copies_outdated(Db *db, Id after, GError **error);
+GArray *copies_earlier(Db *db, Id entry, GError **error);
+
+/* Has the entry's link show the advisor this snapshot. */
+bool copy_relink(const Scope *scope, Id entry, uint64_t snapshot, GError **error);

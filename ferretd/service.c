@@ -1,0 +1,41 @@
+/* The procedure of ferret.x. */
+#include "common/base/compress.h"
+#include "common/base/key.h"
+#include "common/base/utf8.h"
+#include "common/extract/page.h"
+#include "common/rpc/server.h"
+#include "proto/ferret-owned.h"
+
+enum { REPLY_BYTES = 16 << 20 };
+
+static void read_body(const char *url, const Body *body, ReadResult *result)
+{
+    const char *bytes = LEN(body, bytes) > 0 ? VAL(body, bytes) : "";
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Page) page = page_read(url, body->content_type, bytes, LEN(body, bytes), &error);
+    size_t size;
+
+    if (!page) {
+        result->status = (Status){ error_code(error), utf8_clip(error->message, MESSAGE_MAX) };
+        return;
+    }
+    page_pack(page, &result->page);
+    result->body_key = key_of(bytes, LEN(body, bytes));
+    VAL(result, body) = compress_bytes(page->text, bytes, LEN(body, bytes), &size);
+    LEN(result, body) = (u_int)size;
+}
+
+RPC_HANDLER(ferret_read, ReadArgs, ReadReply)
+{
+    size_t size = 0;
+
+    FOR_EACH(given, args, bodies) {
+        ReadResult *result = APPEND(reply, results);
+
+        read_body(given->url, &given->body, result);
+        size += xdr_sizeof(XDR_CODEC(ReadResult), result);
+        if (size >= REPLY_BYTES)
+            break;
+    }
+    return true;
+}
