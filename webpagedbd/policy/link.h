@@ -51,7 +51,7 @@ typedef struct {
     Id discovery, cluster, entry;
     unsigned fingerprint;
     uint64_t snapshot;
-    CacheEntry cached; /* as far as the reader of the link says */
+    CacheEntry cached; /* filled in by links_next and links_waiting_with_copies */
     LinkResult result; /* not stored */
 } CrawlLink;
 

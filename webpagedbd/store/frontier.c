@@ -18,7 +18,7 @@ bool frontier_may_explore(const Rules *rules, const char *host)
 }
 
 /* A link that waits already keeps its place along its redirects. */
-static const char want_sql[] =
+static const char want_sql[] = WRITE_LINKS
     "INSERT INTO links AS l (space, key, url, target, site, purpose, named, afresh)"
     " SELECT $1, key, url, key, site, " SQL_FOR_BOOKMARK ", true, $2"
     " FROM unnest($3::uuid[], $4::text[], $5::text[]) n (key, url, site)"
@@ -27,8 +27,8 @@ static const char want_sql[] =
     "   afresh = l.afresh OR $2, attempts = 0, due = now(), discovery = NULL, url = excluded.url,"
     "   (target, location, hops, site, cookies) = ("
     "     SELECT l.target, l.location, l.hops, l.site, l.cookies WHERE l.stage = " SQL_STAGE_WAITING
-    "     UNION ALL SELECT l.key, '', 0, excluded.site, '' WHERE l.stage <> " SQL_STAGE_WAITING ")"
-    " RETURNING site";
+    "     UNION ALL SELECT l.key, '', 0, excluded.site, '' WHERE l.stage <> " SQL_STAGE_WAITING
+    ")" AND_MAKE_SITES_DUE;
 
 static bool is_new(GHashTable *seen, Key key)
 {
@@ -59,9 +59,7 @@ bool frontier_want(Db *db, Id space, const Id *entries, size_t count, bool afres
     }
     if (!rows || db_batch_rows(batch) == 0)
         return rows != NULL;
-    return sites_expect_rows(
-               db, db_query(db, error, want_sql, db_int(space), db_int(afresh), db_batch(batch)),
-               error) &&
+    return db_run(db, error, want_sql, db_int(space), db_int(afresh), db_batch(batch)) &&
            discoveries_plan(&(Scope){ db, space }, true, error);
 }
 
@@ -105,7 +103,7 @@ bool frontier_prune(Db *db, Id space, GError **error)
     "($3 AND stage IN (" SQL_STAGE_APPROVED ", " SQL_STAGE_REJECTED                                \
     ") AND purpose = " SQL_FOR_DISCOVERY " AND NOT keep)"
 
-static const char release_sql[] =
+static const char release_sql[] = WRITE_LINKS
     "INSERT INTO links AS l (space, discovery, keep, key, url, target, site, purpose, cluster,"
     "   fingerprint, seed, seed_key)"
     " SELECT $1, $2, $3, n.key, n.url, n.key, n.site, n.purpose, n.cluster, n.fingerprint, n.seed,"
@@ -127,8 +125,8 @@ static const char release_sql[] =
     "   location = CASE WHEN l.stage <> " SQL_STAGE_POSTPONED
     " AND l.site = excluded.site THEN l.location ELSE '' END,"
     "   site = excluded.site, requested = false, attempts = 0,"
-    "   due = now(), snapshot = NULL, cluster = excluded.cluster, fingerprint = excluded.fingerprint"
-    " RETURNING site";
+    "   due = now(), snapshot = NULL, cluster = excluded.cluster,"
+    "   fingerprint = excluded.fingerprint" AND_MAKE_SITES_DUE;
 
 bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArgs *args,
                       GError **error)
@@ -154,19 +152,17 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
                      db_int(link->cluster), db_int(link->fingerprint), db_text(link->seed),
                      *link->seed ? db_key(url_key(link->seed)) : db_null());
     }
-
+    if (db_batch_rows(batch) == 0)
+        return true;
     if (discovery->keep_all && !entry_rows_make_lasting(scope, batch, error))
         return false;
 
-    if (db_batch_rows(batch) == 0)
-        return true;
+    g_autoptr(Rows) released = db_query(scope->db, error, release_sql, db_int(scope->space),
+                                        db_int(discovery->id), db_int(discovery->keep_all),
+                                        db_int(room), db_int(site_longest_wait()), db_batch(batch));
 
-    Rows *sites = db_query(scope->db, error, release_sql, db_int(scope->space),
-                           db_int(discovery->id), db_int(discovery->keep_all), db_int(room),
-                           db_int(site_longest_wait()), db_batch(batch));
-
-    discovery->underway += sites ? rows_count(sites) : 0;
-    return sites_expect_rows(scope->db, sites, error);
+    discovery->underway += released ? rows_count(released) : 0;
+    return released != NULL;
 }
 
 /* A page that has never been fetched is tried again even if it is a find, or rechecks are off. */
@@ -177,16 +173,15 @@ static const char due_sql[] =
     " FROM links l WHERE " LINK_HAS_ENDED " AND " LINK_IS_BOOKMARK " AND due <= now()"
     " ORDER BY due LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED";
 
-static const char recheck_sql[] =
+static const char recheck_sql[] = WRITE_LINKS
     "UPDATE links l SET stage = " SQL_STAGE_WAITING ", purpose = " SQL_FOR_RECHECK
     ", target = key, location = '', hops = 0,"
     "  site = n.site, attempts = 0, due = least(due, now())"
-    " FROM unnest($1::bigint[], $2::text[]) n (id, site) WHERE l.id = n.id RETURNING l.site";
+    " FROM unnest($1::bigint[], $2::text[]) n (id, site) WHERE l.id = n.id" AND_MAKE_SITES_DUE;
 
 bool frontier_check_again(Db *db, const DbBatch *links, GError **error)
 {
-    return db_batch_rows(links) == 0 ||
-           sites_expect_rows(db, db_query(db, error, recheck_sql, db_batch(links)), error);
+    return db_batch_rows(links) == 0 || db_run(db, error, recheck_sql, db_batch(links));
 }
 
 /* A secret is sent only when the user asks, so a URL with one is never rechecked. Any other

@@ -15,8 +15,7 @@ bool frontier_want(Db *db, Id space, const Id *entries, size_t count, bool afres
 /* After an exclusion, a muting or a removal: drops the waiting links that are no longer wanted. */
 bool frontier_prune(Db *db, Id space, GError **error);
 
-/* Adds an advisor's links to a discovery, as far as its budget goes. It counts them in `underway`.
- */
+/* Adds an advisor's links to a discovery, as far as its budget goes. It counts them as underway. */
 bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArgs *args,
                       GError **error);
 

@@ -8,8 +8,7 @@
     " (SELECT count(*) FROM (SELECT FROM links WHERE d.finished IS NULL AND space = d.space"       \
     "    AND " IS_AWAITED " LIMIT " most ") waiting),"                                             \
     " (SELECT count(*) FROM links WHERE space = d.space AND " LINK_IS_UNDERWAY                     \
-    " AND discovery = d.id),"                                                                      \
-    " d.fetched, d.found, d.remark"
+    "    AND discovery = d.id), d.fetched, d.found, d.remark"
 #define EXACT_COLUMNS DISCOVERY_COLUMNS("ALL")
 /* The advisor asks at each change, and only needs to know whether any bookmark waits. */
 #define QUICK_COLUMNS DISCOVERY_COLUMNS("1")

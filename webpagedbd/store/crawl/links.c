@@ -103,7 +103,7 @@ CrawlLinks *links_of_site(Db *db, const char *site, bool far_off, GError **error
 }
 
 static const char next_sql[] = LINK_COLUMNS
-    ", r.snapshot, now(), r.checked, f.unchanged,"
+    ", r.snapshot, (extract(epoch FROM now() - r.checked) * 1000000)::bigint, f.unchanged,"
     "  coalesce(r.etag, f.etag), coalesce(r.last_modified, f.last_modified)"
     " FROM unnest($2::text[], $3::int[]) want (site, most), LATERAL ("
     "  SELECT * FROM links WHERE site = want.site AND stage = " SQL_STAGE_WAITING
@@ -120,7 +120,6 @@ static void read_with_validators(Rows *rows, CrawlLink *link)
     read_link(rows, link);
     link->cached.snapshot = rows_int(rows);
     link->cached.age = rows_int(rows);
-    link->cached.age -= rows_int(rows);
     link->cached.unchanged = (int)rows_int(rows);
     link->cached.etag = rows_copy_text(rows);
     link->cached.last_modified = rows_copy_text(rows);
@@ -153,7 +152,7 @@ CrawlLinks *links_underway(Db *db, Id space, Id discovery, GError **error)
                                db_int(space), db_int(discovery)));
 }
 
-static const char save_sql[] =
+static const char save_sql[] = WRITE_LINKS
     "UPDATE links l SET target = n.target, location = n.location, hops = n.hops, site = n.site,"
     "  stage = n.stage, afresh = n.afresh, requested = n.requested, attempts = n.attempts,"
     "  failures = n.failures, period = n.period, snapshot = n.snapshot, entry = n.entry,"
@@ -166,7 +165,7 @@ static const char save_sql[] =
     "   $14::int[], $15::bigint[])"
     "  n (id, target, location, hops, site, stage, afresh, requested, attempts, failures, period,"
     "   snapshot, entry, delay)"
-    " WHERE l.id = n.id";
+    " WHERE l.id = n.id" AND_MAKE_SITES_DUE;
 
 static const char tally_sql[] =
     "WITH tally AS ("
@@ -201,7 +200,6 @@ bool links_save(const Scope *scope, const CrawlLinks *links, GError **error)
     Db *db = scope->db;
     g_autoptr(DbBatch) rows = db_batch_new();
     g_autoptr(DbBatch) tally = db_batch_new();
-    g_autoptr(DbBatch) sites = db_batch_new();
 
     FOR_EACH_LINK(link, links) {
         db_batch_add(rows, db_int(link->id), db_key(link->target), db_text(link->location),
@@ -210,14 +208,11 @@ bool links_save(const Scope *scope, const CrawlLinks *links, GError **error)
                      db_int(link->failures), db_int(link->period), db_optional(link->snapshot),
                      db_optional(link->entry), db_int(link->delay));
         add_to_tally(tally, link);
-        if (link->stage == STAGE_WAITING)
-            db_batch_add(sites, db_text(link->site));
     }
     return (links->len == 0 ||
             db_run(db, error, save_sql, db_int(scope->change), db_batch(rows))) &&
            (db_batch_rows(tally) == 0 ||
-            db_run(db, error, tally_sql, db_int(scope->space), db_batch(tally))) &&
-           sites_expect(db, sites, error);
+            db_run(db, error, tally_sql, db_int(scope->space), db_batch(tally)));
 }
 
 /* The links go to the end of the trail, whenever the space last changed. */

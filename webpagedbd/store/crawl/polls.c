@@ -7,18 +7,18 @@
 #define IS_POLLED "NOT s.removed AND NOT s.held AND NOT " FEED_IS_EXCLUDED
 
 /* A feed that the user named is their request; one that a page announced obeys robots.txt. */
-static const char start_sql[] =
-    "INSERT INTO links (space, key, url, target, site, purpose, named)"
+static const char start_sql[] = WRITE_LINKS
+    "INSERT INTO links AS l (space, key, url, target, site, purpose, named)"
     " SELECT space, poll, url, key, site, " SQL_FOR_FEED ", NOT announced FROM subscriptions s"
     " WHERE next_poll <= now() AND $1::int IN (0, space) AND " IS_POLLED
-    " ON CONFLICT DO NOTHING RETURNING site";
+    " ON CONFLICT DO NOTHING" AND_MAKE_SITES_DUE;
 
 bool polls_start(Db *db, Id space, bool *started, GError **error)
 {
-    Rows *rows = db_query(db, error, start_sql, db_int(space));
+    g_autoptr(Rows) rows = db_query(db, error, start_sql, db_int(space));
 
     *started = rows && rows_count(rows) > 0;
-    return sites_expect_rows(db, rows, error);
+    return rows != NULL;
 }
 
 bool polls_prune(Db *db, Id space, GError **error)

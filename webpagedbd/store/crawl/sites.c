@@ -2,27 +2,6 @@
 
 #include "common/base/clock.h"
 
-/* The row is locked even where nothing changes, which is what sites_due relies on. */
-static const char expect_sql[] =
-    "INSERT INTO sites (name, due) SELECT DISTINCT unnest($1::text[]), now() ORDER BY 1"
-    " ON CONFLICT (name) DO UPDATE SET due = greatest(now(), sites.next_allowed)"
-    " WHERE sites.due IS NULL OR sites.due > greatest(now(), sites.next_allowed)";
-
-bool sites_expect(Db *db, const DbBatch *names, GError **error)
-{
-    return db_batch_rows(names) == 0 || db_run(db, error, expect_sql, db_batch(names));
-}
-
-bool sites_expect_rows(Db *db, Rows *result, GError **error)
-{
-    g_autoptr(Rows) rows = result;
-    g_autoptr(DbBatch) sites = db_batch_new();
-
-    while (rows && rows_next(rows))
-        db_batch_add(sites, db_text(rows_text(rows)));
-    return rows && sites_expect(db, sites, error);
-}
-
 static const char due_sql[] =
     "SELECT name, (SELECT true FROM links WHERE site = s.name AND stage = " SQL_STAGE_WAITING
     " AND due <= now()"

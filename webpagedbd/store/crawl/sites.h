@@ -4,11 +4,18 @@
 #include "common/pg/database.h"
 #include "proto/crawl-owned.h"
 
-/* `names` has one column: these sites have new waiting links. */
-bool sites_expect(Db *db, const DbBatch *names, GError **error);
-
-/* The same for a statement's result, which it takes over; false for NULL. */
-bool sites_expect_rows(Db *db, Rows *result, GError **error);
+/*
+ * A statement that writes links stands between these two. Their sites are then due for those that
+ * wait, and the result has a row for each link. A site's row is locked even where nothing changes,
+ * which is what sites_due relies on.
+ */
+#define WRITE_LINKS "WITH written AS ("
+#define AND_MAKE_SITES_DUE                                                                         \
+    " RETURNING l.site, l.stage), due AS (INSERT INTO sites (name, due)"                           \
+    "   SELECT DISTINCT site, now() FROM written WHERE stage = " SQL_STAGE_WAITING " ORDER BY 1"   \
+    "   ON CONFLICT (name) DO UPDATE SET due = greatest(now(), sites.next_allowed)"                \
+    "   WHERE sites.due IS NULL OR sites.due > greatest(now(), sites.next_allowed))"               \
+    " SELECT FROM written"
 
 /* In a transaction. */
 bool sites_due(Db *db, unsigned limit, SiteList *list, GError **error);
