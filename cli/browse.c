@@ -11,7 +11,7 @@ enum { RANKED_ROWS = 20, FINDS_PER_FOLDER = 10 };
 
 static struct {
     char *folder, *limit, *tag, *only, *sort, *by, *threshold, *fingerprint, *since, *cursor;
-    gboolean reverse, unread, archived, same_folder, added, deleted;
+    gboolean reverse, unread, put_away, same_folder, added, deleted;
 } given;
 
 #define FOLDER_OPTION                                                                              \
@@ -42,14 +42,14 @@ static bool run_list(Invocation *call, GError **error)
                             "No pages. `fossick import FILE` and `fossick add URL` bring some.") };
     ListArgs args = { .filter = { .tag = given.tag,
                                   .unread = given.unread ? ONLY : EITHER,
-                                  .archived = given.archived ? ONLY : EITHER } };
+                                  .archived = given.put_away ? ONLY : EITHER } };
 
     if (!read_limit(&listing, error) ||
         !read_choice("--only", given.only, SELECTIONS, &args.filter.selection, error) ||
         !read_choice("--sort", given.sort, ORDERS, &args.order, error) ||
         !folder_named(given.folder, &args.filter.cluster, error))
         return false;
-    if (given.only || given.tag || given.folder || given.unread || given.archived ||
+    if (given.only || given.tag || given.folder || given.unread || given.put_away ||
         given.fingerprint)
         listing.empty = _("No page matches.");
     args.descending = (args.order != ORDER_ID && args.order != ORDER_TITLE) != given.reverse;
@@ -280,7 +280,7 @@ const Command browse_commands[] = {
               OPTION_TEXT("only", given.only, SELECTIONS, N_("Which pages to list.")),
               OPTION_TEXT("tag", given.tag, "TAG", N_("Only pages with this tag.")),
               OPTION_FLAG("unread", given.unread, N_("Only unread pages.")),
-              OPTION_FLAG("archived", given.archived, N_("Only pages that you have put away.")),
+              OPTION_FLAG("archived", given.put_away, N_("Only pages that you have put away.")),
               OPTION_TEXT("sort", given.sort, ORDERS, N_("The order; dates and scores descend.")),
               OPTION_FLAG("reverse", given.reverse, N_("Reverse the order.")),
               OPTION_TEXT("fingerprint", given.fingerprint, "N", N_("Only the pages that this fingerprint has placed."))),

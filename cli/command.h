@@ -58,6 +58,3 @@ extern const CommandGroup command_groups[];
 /* Sets a usage error, and is false. */
 #define fail_usage(error, ...)                                                                     \
     (g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), error_false())
-
-/* Runs the command that the words name, reports its error, and gives the exit status. */
-int command_run(char **words);

@@ -3,12 +3,11 @@
 #include "cli/output.h"
 #include "common/base/utf8.h"
 #include "common/library/folder-name.h"
-#include "common/url/url.h"
 
 static struct {
     char *title, *note, *url, *tags, *from, *seconds;
     char **folders, **added_tags, **removed_tags, **attributes;
-    gboolean no_fetch, unread, read, archive, unarchive, undo, copy;
+    gboolean no_fetch, unread, read, put_away, bring_back, undo, copy;
 } given;
 
 static void add_all_tags(Node *node, char **lists)
@@ -38,8 +37,6 @@ static bool add_page(const Invocation *call, const char *address, GError **error
                                       .note = g_strdup(given.note),
                                       .unread = given.unread } };
 
-    if (!url_is_web(draft.node.url))
-        return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"), address);
     add_all_tags(&draft.node, given.added_tags);
     for (char **name = given.folders; name && *name; name++)
         if (!folders(error) ||
@@ -76,7 +73,7 @@ static unsigned given_fields(void)
     return (given.url ? EDIT_URL : 0) | (given.title ? EDIT_TITLE : 0) |
            (given.note ? EDIT_NOTE : 0) | (given.attributes ? EDIT_ATTRIBUTES : 0) |
            (given.read || given.unread ? EDIT_UNREAD : 0) |
-           (given.archive || given.unarchive ? EDIT_ARCHIVED : 0) | (given.tags ? EDIT_TAGS : 0);
+           (given.put_away || given.bring_back ? EDIT_ARCHIVED : 0) | (given.tags ? EDIT_TAGS : 0);
 }
 
 static bool run_edit(Invocation *call, GError **error)
@@ -86,7 +83,7 @@ static bool run_edit(Invocation *call, GError **error)
                                           .title = g_strdup(given.title),
                                           .note = g_strdup(given.note),
                                           .unread = given.unread,
-                                          .archived = given.archive } };
+                                          .archived = given.put_away } };
     g_auto(Node) added = { 0 };
     g_auto(Node) removed = { 0 };
     g_auto(PageIds) ids = { 0 };
@@ -94,7 +91,7 @@ static bool run_edit(Invocation *call, GError **error)
 
     if (!edit.fields && !given.added_tags && !given.removed_tags)
         return fail_usage(error, _("say what to change"));
-    if ((given.read && given.unread) || (given.archive && given.unarchive))
+    if ((given.read && given.unread) || (given.put_away && given.bring_back))
         return fail_usage(error, _("these options do not go together"));
     node_add_tags(&edit.values, given.tags);
     add_all_tags(&added, given.added_tags);
@@ -200,8 +197,8 @@ const Command curate_commands[] = {
               OPTION_TEXTS("untag", given.removed_tags, "TAG", N_("Remove tags.")),
               OPTION_TEXT("tags", given.tags, "TAGS", N_("Replace all of its tags.")),
               OPTION_TEXT("url", given.url, "URL", N_("Its new address.")),
-              OPTION_FLAG("archive", given.archive, N_("Put it away.")),
-              OPTION_FLAG("unarchive", given.unarchive, N_("Bring it back.")),
+              OPTION_FLAG("archive", given.put_away, N_("Put it away.")),
+              OPTION_FLAG("unarchive", given.bring_back, N_("Bring it back.")),
               OPTION_TEXTS("set", given.attributes, "NAME=VALUE", N_("Set an attribute of your own; an empty value removes it."))),
       .run = run_edit },
     { "move", "PAGE... FOLDER", N_("Move pages to a folder; / means none."), 2, ANY_NUMBER,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/dispatch.h"
 #include "cli/output.h"
 
 #include <signal.h>
@@ -10,7 +10,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     language_start();
     output_start();
 
-    int status = command_run(argv + 1);
+    int status = dispatch(argv + 1);
 
     output_flush();
     return status;

@@ -1,7 +1,6 @@
 #include "webd/layout.h"
 
 #include "common/base/utf8.h"
-#include "webd/views/views.h"
 
 enum { FOLDER_CHOICES_MAX = 2000 };
 

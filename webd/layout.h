@@ -43,3 +43,4 @@ bool chosen_folder(const Request *request, Id *folder, GError **error);
 
 /* The path of a built-in file, which changes with its content. */
 const char *asset_href(const char *name);
+Handler view_asset;

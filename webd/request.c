@@ -5,7 +5,6 @@
 #include "common/library/json-writer.h"
 #include "common/url/url.h"
 #include "webd/guard.h"
-#include "webd/server.h"
 
 #include <unistd.h>
 
@@ -14,7 +13,7 @@ enum { NOTICE_MAX = 3800, NOTICE_SECONDS = 30 };
 
 static void field_clear(void *data)
 {
-    Field *pair = data;
+    FormField *pair = data;
 
     g_free(pair->name);
     g_free(pair->value);
@@ -22,7 +21,7 @@ static void field_clear(void *data)
 
 static GArray *fields_new(void)
 {
-    GArray *fields = g_array_new(TRUE, TRUE, sizeof(Field));
+    GArray *fields = g_array_new(TRUE, TRUE, sizeof(FormField));
 
     g_array_set_clear_func(fields, field_clear);
     return fields;
@@ -30,8 +29,8 @@ static GArray *fields_new(void)
 
 void request_add_field(Request *request, const char *name, const char *value, size_t size)
 {
-    Field pair = { g_utf8_make_valid(name, -1),
-                   g_utf8_make_valid(size ? value : "", (gssize)size) };
+    FormField pair = { g_utf8_make_valid(name, -1),
+                       g_utf8_make_valid(size ? value : "", (gssize)size) };
 
     g_array_append_val(request->fields, pair);
 }
@@ -43,11 +42,13 @@ static enum MHD_Result add_argument(void *request, G_GNUC_UNUSED enum MHD_ValueK
     return MHD_YES;
 }
 
-Request *request_new(struct MHD_Connection *connection, const char *method, const char *path)
+Request *request_new(struct MHD_Connection *connection, unsigned port, const char *method,
+                     const char *path)
 {
     Request *request = g_new(Request, 1);
 
     *request = (Request){ .connection = connection,
+                          .port = port,
                           .method = method,
                           .path = path,
                           .fields = fields_new(),
@@ -111,15 +112,15 @@ const char *request_header(const Request *request, const char *name)
 }
 
 /* Behind web_url the port is not the browser's, and differs between instances. */
-static const char *cookie_name(const char *name)
+static const char *cookie_name(const Request *request, const char *name)
 {
-    return say("fossick-%s%s", name, *settings.web_url ? "" : say("-%u", server_port()));
+    return say("fossick-%s%s", name, *settings.web_url ? "" : say("-%u", request->port));
 }
 
 const char *request_cookie(const Request *request, const char *name)
 {
-    const char *value =
-        MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, cookie_name(name));
+    const char *value = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND,
+                                                    cookie_name(request, name));
     const char *text = value ? held(g_uri_unescape_string(value, NULL)) : NULL;
 
     return !is_empty(text) && g_utf8_validate(text, -1, NULL) ? text : NULL;
@@ -131,9 +132,9 @@ void reply_cookie(Request *request, const char *name, const char *value, unsigne
                   !g_strcmp0(request_header(request, "X-Forwarded-Proto"), "https");
 
     reply_header(request, "Set-Cookie",
-                 say("%s=%s; Path=/; Max-Age=%u; HttpOnly; SameSite=Lax%s", cookie_name(name),
-                     held(g_uri_escape_string(value, NULL, FALSE)), *value ? seconds : 0,
-                     secure ? "; Secure" : ""));
+                 say("%s=%s; Path=/; Max-Age=%u; HttpOnly; SameSite=Lax%s",
+                     cookie_name(request, name), held(g_uri_escape_string(value, NULL, FALSE)),
+                     *value ? seconds : 0, secure ? "; Secure" : ""));
 }
 
 const char *request_origin(const Request *request)
@@ -161,7 +162,7 @@ const char *request_href(const Request *request, const char *name, const char *v
 
 void reply_header(Request *request, const char *name, const char *value)
 {
-    g_array_append_vals(request->headers, &(Field){ g_strdup(name), g_strdup(value) }, 1);
+    g_array_append_vals(request->headers, &(FormField){ g_strdup(name), g_strdup(value) }, 1);
 }
 
 bool reply_redirect(Request *request, const char *path)

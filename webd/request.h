@@ -12,7 +12,7 @@ typedef struct Route Route;
 
 typedef struct {
     char *name, *value;
-} Field;
+} FormField;
 
 typedef struct {
     char *path; /* a temporary file, gone with the request; NULL if none was sent */
@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     struct MHD_Connection *connection;
+    unsigned port; /* that webd listens on */
     const char *method, *path;
     const Route *route;
     Id id;          /* the number in the path */
@@ -40,7 +41,10 @@ typedef struct {
     GArray *headers;
 } Request;
 
-Request *request_new(struct MHD_Connection *connection, const char *method, const char *path);
+typedef bool Handler(Request *request, GError **error);
+
+Request *request_new(struct MHD_Connection *connection, unsigned port, const char *method,
+                     const char *path);
 void request_free(Request *request);
 
 void request_add_field(Request *request, const char *name, const char *value, size_t size);
@@ -53,7 +57,7 @@ unsigned field_number(const Request *request, const char *name);
 unsigned text_number(const char *text);
 
 #define FOR_EACH_FIELD(item, request)                                                              \
-    for (const Field *item = (const void *)(request)->fields->data; (item)->name; (item)++)
+    for (const FormField *item = (const void *)(request)->fields->data; (item)->name; (item)++)
 
 const char *request_header(const Request *request, const char *name);
 

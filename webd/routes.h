@@ -3,8 +3,6 @@
 
 #include "webd/request.h"
 
-typedef bool Handler(Request *request, GError **error);
-
 typedef enum {
     BY_SESSION,    /* the login cookie */
     BY_API_TOKEN,  /* the Authorization header, and never a cookie */
@@ -16,8 +14,8 @@ enum { WITH_FOLDERS = 1, TAKES_UPLOAD = 2 };
 
 struct Route {
     const char *method;
-    const char
-        *path; /* '#' stands for the request's id, and '*' for the rest; a last '/' is optional */
+    /* '#' stands for the request's id, and '*' for the rest; a last '/' is optional. */
+    const char *path;
     Handler *handler;
     unsigned traits;
     Access access;

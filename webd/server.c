@@ -30,11 +30,6 @@ typedef struct {
 static HttpServer *server;
 static unsigned port;
 
-unsigned server_port(void)
-{
-    return port;
-}
-
 static void add_default(struct MHD_Response *response, const char *name, const char *value)
 {
     if (!MHD_get_response_header(response, name))
@@ -49,7 +44,7 @@ static enum MHD_Result respond(Request *request)
                       : MHD_create_response_from_buffer(request->out->len, request->out->str,
                                                         MHD_RESPMEM_MUST_COPY);
 
-    for (const Field *header = (const void *)request->headers->data; header->name; header++)
+    for (const FormField *header = (const void *)request->headers->data; header->name; header++)
         MHD_add_response_header(response, header->name, header->value);
     add_default(response, "Content-Type", request->type);
     add_default(response, "Content-Security-Policy", request->policy ? request->policy : POLICY);
@@ -81,7 +76,7 @@ static enum MHD_Result on_request(G_GNUC_UNUSED void *data, struct MHD_Connectio
 
     if (!exchange) {
         *state = exchange = g_new0(Exchange, 1);
-        exchange->request = request_new(connection, method, path);
+        exchange->request = request_new(connection, port, method, path);
         if (route_admit(exchange->request, &error))
             exchange->reader = body_reader_new(exchange->request, &error);
         if (exchange->request->me.user.space)

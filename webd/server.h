@@ -5,5 +5,3 @@
 
 bool server_start(GError **error);
 void server_stop(void);
-
-unsigned server_port(void);

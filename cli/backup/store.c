@@ -5,6 +5,7 @@
 #include "common/base/settings.h"
 #include "common/pg/migrate.h"
 #include "common/pg/pooler.h"
+#include "proto/document-owned.h"
 
 #include <inttypes.h>
 
@@ -52,7 +53,7 @@ static const char reset_limits_sql[] =
 
 /* For a schema that has no record of its limits. psql fills in :limit. */
 static const char *const excess_sql[RETENTION_COUNT] = {
-    [RETAIN_FINDS] = "SELECT count(*) FROM entries WHERE kind = 1 AND NOT touched"
+    [RETAIN_FINDS] = "SELECT count(*) FROM entries WHERE kind = " SQL_NODE_FIND " AND NOT touched"
                      " AND deleted IS NULL AND stored < now() - :limit * interval '1 day'",
     [RETAIN_TRASH] = "SELECT count(*) FROM entries"
                      " WHERE NOT purged AND deleted < now() - :limit * interval '1 day'",

@@ -1,7 +1,6 @@
 #include "cli/service/postgres.h"
 
 #include "cli/service/spawn.h"
-#include "cli/service/upgrade.h"
 #include "common/base/clock.h"
 #include "common/base/home.h"
 #include "common/base/settings.h"
@@ -120,17 +119,6 @@ bool postgres_rename(const char *from, const char *to, GError **error)
     if (folder >= 0)
         close(folder);
     return done;
-}
-
-bool postgres_prepare(GError **error)
-{
-    g_autofree char *data = home_path(POSTGRES_DATA);
-    g_autofree char *draft = home_path(POSTGRES_DRAFT);
-
-    if (postgres_cluster_major())
-        return upgrade_cluster(error);
-    return postgres_make_draft(postgres_newest_major(), error) &&
-           postgres_rename(draft, data, error);
 }
 
 /* Every process of a server works in its cluster's folder. A zombie has no such folder. */

@@ -34,9 +34,6 @@ bool postgres_make_draft(int major, GError **error);
 /* Renames a cluster's folder, durably. */
 bool postgres_rename(const char *from, const char *to, GError **error);
 
-/* Creates the cluster and its database, or upgrades them; all or nothing. */
-bool postgres_prepare(GError **error);
-
 /* Starts the server, as `spawn` does. SIGINT stops it. */
 pid_t postgres_start(int *output, GError **error);
 /* For a server of the cluster, or of its draft. */

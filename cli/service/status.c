@@ -13,7 +13,7 @@
 typedef struct {
     Service service;
     char *address;
-} Probe;
+} DaemonProbe;
 
 static bool is_running(const json_t *row)
 {
@@ -69,7 +69,7 @@ static json_t *home_rows(GError **absence)
 
 static void *run_probe(void *data)
 {
-    g_autofree Probe *probe = data;
+    g_autofree DaemonProbe *probe = data;
     g_autofree char *address = probe->address;
 
     return probe_daemon(probe->service, address);
@@ -90,7 +90,7 @@ static void start_probes(Service service, GPtrArray *threads, json_t *rows)
                                   row_with_fault(process_row(service_name(service), 0, "", *name),
                                                  "unreachable", error->message));
         for (guint i = 0; found && i < found->len; i++) {
-            Probe probe = { service, address_text(&g_array_index(found, Address, i)) };
+            DaemonProbe probe = { service, address_text(&g_array_index(found, Address, i)) };
 
             g_ptr_array_add(threads,
                             g_thread_new("probe", run_probe, g_memdup2(&probe, sizeof probe)));

@@ -4,6 +4,7 @@
 #include "cli/service/child.h"
 #include "cli/service/postgres.h"
 #include "cli/service/processes.h"
+#include "cli/service/upgrade.h"
 #include "common/base/clock.h"
 #include "common/base/home.h"
 #include "common/base/settings.h"
@@ -270,7 +271,8 @@ bool supervisor_run(const SupervisorOptions *options, GError **error)
     umask(077);
     signal(SIGPIPE, SIG_IGN);
     if (!children_locate(error) || !account_assume(error) || !processes_lock(error) ||
-        (is_wanted(options, "postgres") && !postgres_prepare(error)) || !open_sources(&self, error))
+        (is_wanted(options, "postgres") && !upgrade_or_create(error)) ||
+        !open_sources(&self, error))
         return false;
     /* The backends of a killed PostgreSQL become ours to reap. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);

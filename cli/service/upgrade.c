@@ -130,7 +130,7 @@ static void migrate(int from, int to)
     log_file_append("upgrade", line, strlen(line));
 }
 
-bool upgrade_cluster(GError **error)
+static bool upgrade_cluster(GError **error)
 {
     int from = postgres_cluster_major(), to = postgres_newest_major();
     g_autofree char *former = postgres_program(from, "postgres", NULL);
@@ -144,4 +144,15 @@ bool upgrade_cluster(GError **error)
                     from, from, to);
     migrate(from, to);
     return true;
+}
+
+bool upgrade_or_create(GError **error)
+{
+    g_autofree char *data = home_path(POSTGRES_DATA);
+    g_autofree char *draft = home_path(POSTGRES_DRAFT);
+
+    if (postgres_cluster_major())
+        return upgrade_cluster(error);
+    return postgres_make_draft(postgres_newest_major(), error) &&
+           postgres_rename(draft, data, error);
 }

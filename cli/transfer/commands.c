@@ -111,7 +111,7 @@ static const char *output_path(const char *argument)
     return g_strcmp0(path, "-") == 0 ? NULL : path;
 }
 
-static bool choose_format(const Invocation *call, const char *path, const Format **format,
+static bool choose_format(const Invocation *call, const char *path, const FileFormat **format,
                           GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -126,7 +126,7 @@ static bool choose_format(const Invocation *call, const char *path, const Format
     return true;
 }
 
-static bool write_to(const char *path, const Format *format, Supplier *supplier,
+static bool write_to(const char *path, const FileFormat *format, Supplier *supplier,
                      const Invocation *call, GError **error)
 {
     g_auto(NewFile) file = { 0 };
@@ -156,7 +156,7 @@ static bool write_to(const char *path, const Format *format, Supplier *supplier,
 static bool run_export(Invocation *call, GError **error)
 {
     const char *path = output_path(call->count ? call->args[0] : NULL);
-    const Format *format = NULL;
+    const FileFormat *format = NULL;
     Id folder = 0;
 
     if (!choose_format(call, path, &format, error) || !folder_named(given.folder, &folder, error))
@@ -170,7 +170,7 @@ static bool run_export(Invocation *call, GError **error)
 static bool run_convert(Invocation *call, GError **error)
 {
     const char *path = output_path(call->count > 1 ? call->args[1] : NULL);
-    const Format *format = NULL;
+    const FileFormat *format = NULL;
 
     if (!choose_format(call, path, &format, error))
         return false;

@@ -17,7 +17,7 @@ static void show_message(G_GNUC_UNUSED void *data, const char *text)
 
 bool transfer_aloud(Supplier *supplier, Consumer *consumer, Totals *totals, GError **error)
 {
-    static const Listener listener = { show_progress, show_message };
+    static const TransferListener listener = { show_progress, show_message };
     bool whole = transfer_run(supplier, consumer, &listener, totals, error);
 
     output_progress_end();

@@ -17,7 +17,17 @@ enum { FIELD_MAX = 65536, JSON_VALUES_MAX = 1000000, BASES_MAX = 4 * FEED_ITEMS_
 #define RELATIONS "http://www.iana.org/assignments/relation/"
 
 /* Where a format has two sources for one thing, the better comes first. */
-typedef enum { TITLE, LINK, GUID, ENCLOSURE, SUMMARY, CONTENT, PUBLISHED, UPDATED, FIELDS } Field;
+typedef enum {
+    TITLE,
+    LINK,
+    GUID,
+    ENCLOSURE,
+    SUMMARY,
+    CONTENT,
+    PUBLISHED,
+    UPDATED,
+    FIELDS
+} FeedField;
 
 typedef struct {
     FeedDocument *feed;
@@ -28,10 +38,10 @@ typedef struct {
     const char *url;
     char prefix[16];                  /* of the root element, with its colon */
     unsigned item_depth, field_depth; /* 0 outside one */
-    Field field;
+    FeedField field;
     bool field_is_html;
     GString *text;
-} Reader;
+} FeedReader;
 
 static bool is_json_feed(const char *body, size_t size)
 {
@@ -59,9 +69,9 @@ static char *web_url(const char *base, const char *reference)
                : NULL;
 }
 
-static const char *first_of(char *const *values, Field first, Field last)
+static const char *first_of(char *const *values, FeedField first, FeedField last)
 {
-    for (Field field = first; field <= last; field++)
+    for (FeedField field = first; field <= last; field++)
         if (!is_empty(values[field]))
             return values[field];
     return "";
@@ -151,7 +161,7 @@ static bool read_json(FeedDocument *feed, const char *url, char *text, GError **
     return true;
 }
 
-static const char *current_base(const Reader *r)
+static const char *current_base(const FeedReader *r)
 {
     const char *base = r->bases->len ? r->bases->pdata[r->bases->len - 1] : NULL;
 
@@ -160,7 +170,7 @@ static const char *current_base(const Reader *r)
     return r->url ? r->url : r->home;
 }
 
-static void push_base(Reader *r, const char *reference)
+static void push_base(FeedReader *r, const char *reference)
 {
     /* Each costs as much as its base is long. */
     bool affordable = reference && r->bases_read++ < BASES_MAX;
@@ -179,11 +189,11 @@ static void release_base(void *base)
         g_ref_string_release(base);
 }
 
-static Field field_named(const char *name)
+static FeedField field_named(const char *name)
 {
     static const struct {
         const char *name;
-        Field field;
+        FeedField field;
     } names[] = {
         { "title", TITLE },
         { "dc:title", TITLE },
@@ -213,7 +223,7 @@ static Field field_named(const char *name)
     return FIELDS;
 }
 
-static char **slot_of(Reader *r, Field field)
+static char **slot_of(FeedReader *r, FeedField field)
 {
     if (r->item_depth)
         return &r->values[field];
@@ -221,19 +231,19 @@ static char **slot_of(Reader *r, Field field)
 }
 
 /* The first of each field holds. */
-static bool is_wanted(Reader *r, Field field)
+static bool is_wanted(FeedReader *r, FeedField field)
 {
     return is_empty(*slot_of(r, field)) && LEN(r->feed, items) < FEED_ITEMS_MAX;
 }
 
 /* Takes the value. */
-static void set_field(Reader *r, Field field, char *value)
+static void set_field(FeedReader *r, FeedField field, char *value)
 {
     g_free(*slot_of(r, field));
     *slot_of(r, field) = value;
 }
 
-static void start_field(Reader *r, Field field, const char **attributes)
+static void start_field(FeedReader *r, FeedField field, const char **attributes)
 {
     const char *href = html_attribute(attributes, field == ENCLOSURE ? "url" : "href");
     const char *rel = html_attribute(attributes, "rel");
@@ -262,7 +272,7 @@ static void start_field(Reader *r, Field field, const char **attributes)
     }
 }
 
-static void end_field(Reader *r)
+static void end_field(FeedReader *r)
 {
     char *text = g_strstrip(r->text->str);
     size_t limit = r->field == TITLE ? PAGE_TITLE_MAX : FEED_SUMMARY_MAX;
@@ -279,7 +289,7 @@ static void end_field(Reader *r)
                   (r->field_is_html || escaped ? html_to_line : one_line)(text, limit));
 }
 
-static void end_item(Reader *r)
+static void end_item(FeedReader *r)
 {
     if (r->field_depth)
         end_field(r);
@@ -290,7 +300,7 @@ static void end_item(Reader *r)
 
 static void on_start(void *data, const char *name, const char **attributes)
 {
-    Reader *r = data;
+    FeedReader *r = data;
     const char *colon = strchr(name, ':');
 
     push_base(r, html_attribute(attributes, "xml:base"));
@@ -304,7 +314,7 @@ static void on_start(void *data, const char *name, const char **attributes)
     if (g_str_has_prefix(name, "rss:"))
         name += strlen("rss:");
 
-    Field field = field_named(name);
+    FeedField field = field_named(name);
 
     /* An item that lacks its end tag ends where the next starts. */
     if (strcmp(name, "item") == 0 || strcmp(name, "entry") == 0) {
@@ -322,7 +332,7 @@ static void on_start(void *data, const char *name, const char **attributes)
 
 static void on_end(void *data, G_GNUC_UNUSED const char *name)
 {
-    Reader *r = data;
+    FeedReader *r = data;
 
     if (r->bases->len == 0)
         return;
@@ -335,7 +345,7 @@ static void on_end(void *data, G_GNUC_UNUSED const char *name)
 
 static void on_text(void *data, const char *text, size_t length)
 {
-    Reader *r = data;
+    FeedReader *r = data;
 
     if (r->field_depth && r->text->len < FIELD_MAX)
         g_string_append_len(r->text, text, (gssize)length);
@@ -347,7 +357,7 @@ static bool read_xml(FeedDocument *feed, const char *url, const char *text, size
     static const HtmlHandler handler = { on_start, on_end, on_text, .xml = true };
     g_autoptr(GPtrArray) bases = g_ptr_array_new_with_free_func(release_base);
     g_autoptr(GString) field = g_string_new(NULL);
-    Reader reader = { feed, .bases = bases, .url = url, .text = field };
+    FeedReader reader = { feed, .bases = bases, .url = url, .text = field };
     bool read = html_parse(text, length, &handler, &reader, error);
 
     clear_values(reader.values);

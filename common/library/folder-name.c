@@ -1,7 +1,6 @@
 #include "common/library/folder-name.h"
 
 #include "common/base/error.h"
-#include "common/library/library.h"
 
 /* An accented letter may be typed, or stored, as one character or as two. */
 static bool is_same_name(const char *first, const char *second)

@@ -209,3 +209,25 @@ char *folder_path_text(const FolderPath *path)
     }
     return g_string_free(text, FALSE);
 }
+
+bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor)
+{
+    const Cluster *cluster;
+
+    while (folder != ancestor && (cluster = folder_tree_get(tree, folder)))
+        folder = cluster->parent;
+    return folder == ancestor;
+}
+
+bool folder_ensure(RpcClient *documents, const FolderTree *tree, const char *text, Id *folder,
+                   GError **error)
+{
+    g_auto(FolderPath) path = { 0 };
+    g_auto(ClusterReply) reply = { 0 };
+
+    folder_tree_resolve(tree, text, &path);
+    if (LEN(&path, names) && !rpc_call(documents, doc_cluster_create_1, &path, &reply, error))
+        return false;
+    *folder = reply.cluster.id;
+    return true;
+}

@@ -35,6 +35,13 @@ GArray *folder_tree_placements(const FolderTree *tree, const Node *node);
 /* Fills a zeroed *path with the folder that `text` means, whether it exists or not. */
 void folder_tree_resolve(const FolderTree *tree, const char *text, FolderPath *path);
 
+/* Whether `folder` is `ancestor` or lies below it. All lie below 0. */
+bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor);
+
+/* The folder at a written path, created where it is missing; 0 for an empty path. */
+bool folder_ensure(RpcClient *documents, const FolderTree *tree, const char *text, Id *folder,
+                   GError **error);
+
 /* Fills a zeroed *path. Space around names and empty names are dropped. */
 void folder_path_parse(const char *text, FolderPath *path);
 char *folder_path_text(const FolderPath *path);

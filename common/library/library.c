@@ -72,33 +72,14 @@ const char *node_trouble_phrase(const Node *node)
     return node->state <= STATE_OK ? N_("failing") : node_state_phrase(node->state);
 }
 
-bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor)
-{
-    const Cluster *cluster;
-
-    while (folder != ancestor && (cluster = folder_tree_get(tree, folder)))
-        folder = cluster->parent;
-    return folder == ancestor;
-}
-
-bool folder_ensure(RpcClient *documents, const FolderTree *tree, const char *text, Id *folder,
-                   GError **error)
-{
-    g_auto(FolderPath) path = { 0 };
-    g_auto(ClusterReply) reply = { 0 };
-
-    folder_tree_resolve(tree, text, &path);
-    if (LEN(&path, names) && !rpc_call(documents, doc_cluster_create_1, &path, &reply, error))
-        return false;
-    *folder = reply.cluster.id;
-    return true;
-}
-
 bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *reply,
                GError **error)
 {
     InsertArgs args = { .mode = INSERT_SAVE, .no_fetch = no_fetch };
 
+    if (!url_is_web(draft->node.url))
+        return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"),
+                    draft->node.url);
     SET(&args, drafts, draft, 1);
     if (!rpc_call(documents, doc_insert_1, &args, reply, error))
         return false;

@@ -29,13 +29,6 @@ const char *node_state_phrase(NodeState state);
 /* Likewise, to stand before its `problem`. */
 const char *node_trouble_phrase(const Node *node);
 
-/* Whether `folder` is `ancestor` or lies below it. All lie below 0. */
-bool folder_is_within(const FolderTree *tree, Id folder, Id ancestor);
-
-/* The folder at a written path, created where it is missing; 0 for an empty path. */
-bool folder_ensure(RpcClient *documents, const FolderTree *tree, const char *text, Id *folder,
-                   GError **error);
-
 /* Saves one page, as the user means it now, and fills a zeroed *reply with the result. */
 bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *reply,
                GError **error);

@@ -35,7 +35,7 @@ typedef struct {
     RpcServer *server;
     Address address;
     int fd;
-} Listener;
+} Acceptor;
 
 typedef struct {
     Caller caller; /* first, so that a Caller leads to its connection */
@@ -310,7 +310,7 @@ void rpc_server_adopt(RpcServer *server, int fd, const Address *address)
 
 static void *accept_connections(void *data)
 {
-    g_autofree Listener *listener = data;
+    g_autofree Acceptor *listener = data;
     struct pollfd fds[] = { { listener->fd, POLLIN }, { listener->server->stop_fd, POLLIN } };
 
     while (poll(fds, G_N_ELEMENTS(fds), -1) < 0 || !fds[1].revents) {
@@ -338,7 +338,7 @@ RpcServer *rpc_server_new(const RpcServerOptions *options)
 
 bool rpc_server_listen(RpcServer *server, const Address *address, GError **error)
 {
-    Listener listener = { server, *address, address_listen(address, error) };
+    Acceptor listener = { server, *address, address_listen(address, error) };
 
     if (listener.fd < 0)
         return false;

@@ -11,7 +11,8 @@ BrowserTree *browser_tree_new(void)
 {
     BrowserTree *tree = g_new(BrowserTree, 1);
 
-    *tree = (BrowserTree){ g_array_new(FALSE, TRUE, sizeof(Item)), g_string_chunk_new(65536) };
+    *tree =
+        (BrowserTree){ g_array_new(FALSE, TRUE, sizeof(BrowserItem)), g_string_chunk_new(65536) };
     browser_tree_add(tree);
     return tree;
 }
@@ -30,14 +31,14 @@ unsigned browser_tree_add(BrowserTree *tree)
     return g_array_set_size(tree->items, tree->items->len + 1)->len - 1;
 }
 
-Item *browser_tree_item(BrowserTree *tree, unsigned item)
+BrowserItem *browser_tree_item(BrowserTree *tree, unsigned item)
 {
-    return &g_array_index(tree->items, Item, item);
+    return &g_array_index(tree->items, BrowserItem, item);
 }
 
 void browser_tree_attach(BrowserTree *tree, unsigned item, unsigned parent)
 {
-    Item *folder = browser_tree_item(tree, parent);
+    BrowserItem *folder = browser_tree_item(tree, parent);
 
     if (folder->last)
         browser_tree_item(tree, folder->last)->next = item;
@@ -51,7 +52,7 @@ const char *browser_tree_keep(BrowserTree *tree, const char *text)
     return text ? g_string_chunk_insert(tree->texts, text) : NULL;
 }
 
-static void supply_link(const Item *item, Linker *linker)
+static void supply_link(const BrowserItem *item, Linker *linker)
 {
     Draft draft = { .node = {
                         .url = g_strdup(item->url),
@@ -77,7 +78,7 @@ void browser_tree_supply(BrowserTree *tree, Linker *linker)
             continue;
         }
 
-        const Item *item = browser_tree_item(tree, at);
+        const BrowserItem *item = browser_tree_item(tree, at);
 
         linker_set_share(linker, (double)++done / tree->items->len);
         at = item->next;
@@ -91,7 +92,7 @@ void browser_tree_supply(BrowserTree *tree, Linker *linker)
     }
 }
 
-void firefox_mark_root(Item *item, const char *name)
+void firefox_mark_root(BrowserItem *item, const char *name)
 {
     static const struct {
         const char *guid, *role, *title;

@@ -16,7 +16,7 @@ typedef struct {
         ITEM_ROOT /* a folder of the browser's own: left out if empty, and none without a title */
     } kind;
     unsigned first, last, next;
-} Item;
+} BrowserItem;
 
 typedef struct BrowserTree BrowserTree;
 
@@ -30,7 +30,7 @@ unsigned browser_tree_add(BrowserTree *tree);
 void browser_tree_attach(BrowserTree *tree, unsigned item, unsigned parent);
 
 /* Valid until the next is added. */
-Item *browser_tree_item(BrowserTree *tree, unsigned item);
+BrowserItem *browser_tree_item(BrowserTree *tree, unsigned item);
 
 /* A copy that lasts as long as the tree; NULL for NULL. */
 const char *browser_tree_keep(BrowserTree *tree, const char *text);
@@ -39,4 +39,4 @@ void browser_tree_supply(BrowserTree *tree, Linker *linker);
 
 /* Where `name` is the GUID or the role of one of Firefox's own folders, makes the item what
  * Firefox's HTML export has for it. */
-void firefox_mark_root(Item *item, const char *name);
+void firefox_mark_root(BrowserItem *item, const char *name);

@@ -96,7 +96,7 @@ static bool create_folder(Loader *self, const FolderPath *path, Id *id, GError *
 }
 
 /* Its flags are set at once, so that no page in an excluded folder is ever fetched. */
-static bool take_folder(Consumer *consumer, const Folder *folder, GError **error)
+static bool take_folder(Consumer *consumer, const FolderRecord *folder, GError **error)
 {
     Loader *self = (Loader *)consumer;
     g_auto(ClusterReply) reply = { 0 };

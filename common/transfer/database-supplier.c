@@ -13,7 +13,7 @@ typedef struct {
     Linker *linker;
     unsigned holds, done, total;
     FolderTree *tree;
-} Reader;
+} DatabaseSupplier;
 
 bool each_subscription(RpcClient *documents, void (*visit)(void *data, const Feed *feed),
                        void *data, GError **error)
@@ -33,20 +33,20 @@ bool each_subscription(RpcClient *documents, void (*visit)(void *data, const Fee
     return true;
 }
 
-static bool is_wanted(const Reader *self, Id id)
+static bool is_wanted(const DatabaseSupplier *self, Id id)
 {
     return folder_is_within(self->tree, id, self->folder);
 }
 
-static void supply_folders(Reader *self)
+static void supply_folders(DatabaseSupplier *self)
 {
     FOR_EACH(cluster, folder_tree_clusters(self->tree), clusters)
         if (is_wanted(self, cluster->id))
-            linker_folder(self->linker, &(Folder){ *folder_tree_path(self->tree, cluster->id),
-                                                   cluster->excluded, cluster->paused });
+            linker_folder(self->linker, &(FolderRecord){ *folder_tree_path(self->tree, cluster->id),
+                                                         cluster->excluded, cluster->paused });
 }
 
-static bool supply_site_rules(Reader *self, GError **error)
+static bool supply_site_rules(DatabaseSupplier *self, GError **error)
 {
     g_auto(SiteRuleList) list = { 0 };
     Nothing nothing = { 0 };
@@ -60,14 +60,14 @@ static bool supply_site_rules(Reader *self, GError **error)
 
 static void supply_feed(void *data, const Feed *feed)
 {
-    Reader *self = data;
+    DatabaseSupplier *self = data;
 
     if (is_wanted(self, feed->cluster))
         linker_feed(self->linker, feed->url, feed->title,
                     folder_tree_path(self->tree, feed->cluster));
 }
 
-static bool add_filings(Reader *self, Draft *draft, GError **error)
+static bool add_filings(DatabaseSupplier *self, Draft *draft, GError **error)
 {
     FOR_EACH(placement, &draft->node, placements) {
         /* The folder may be younger than this export. */
@@ -99,7 +99,7 @@ static bool is_gone(GError *problem, GError **error)
     return false;
 }
 
-static bool add_visits(Reader *self, Draft *draft, GError **error)
+static bool add_visits(DatabaseSupplier *self, Draft *draft, GError **error)
 {
     g_auto(VisitList) list = { 0 };
     g_autoptr(GError) problem = NULL;
@@ -114,7 +114,7 @@ static bool add_visits(Reader *self, Draft *draft, GError **error)
     return true;
 }
 
-static bool add_body(Reader *self, Draft *draft, GError **error)
+static bool add_body(DatabaseSupplier *self, Draft *draft, GError **error)
 {
     g_auto(BodyReply) reply = { 0 };
     g_autoptr(GError) problem = NULL;
@@ -130,7 +130,8 @@ static bool add_body(Reader *self, Draft *draft, GError **error)
 }
 
 /* Only finds and skipped pages have any. */
-static bool fetch_flags(Reader *self, const NodeList *list, FlagList *flags, GError **error)
+static bool fetch_flags(DatabaseSupplier *self, const NodeList *list, FlagList *flags,
+                        GError **error)
 {
     g_auto(PageIds) ids = { 0 };
 
@@ -143,7 +144,7 @@ static bool fetch_flags(Reader *self, const NodeList *list, FlagList *flags, GEr
 }
 
 /* Takes the node. */
-static bool supply_page(Reader *self, Node *node, unsigned flags, GError **error)
+static bool supply_page(DatabaseSupplier *self, Node *node, unsigned flags, GError **error)
 {
     char *title = g_strdup(node_title(node));
     g_auto(Draft) draft = { .node = *node };
@@ -163,7 +164,7 @@ static bool supply_page(Reader *self, Node *node, unsigned flags, GError **error
     return true;
 }
 
-static bool supply_pages(Reader *self, Selection selection, GError **error)
+static bool supply_pages(DatabaseSupplier *self, Selection selection, GError **error)
 {
     g_auto(ListArgs) args = {
         .filter = { .selection = selection, .cluster = self->folder },
@@ -191,7 +192,7 @@ static bool supply_pages(Reader *self, Selection selection, GError **error)
 
 static bool run(Supplier *supplier, Linker *linker, GError **error)
 {
-    Reader *self = (Reader *)supplier;
+    DatabaseSupplier *self = (DatabaseSupplier *)supplier;
     const Consumer *consumer = linker_consumer(linker);
     bool finds = self->finds || consumer->holds & HOLDS_FINDS;
 
@@ -209,13 +210,13 @@ static bool run(Supplier *supplier, Linker *linker, GError **error)
 
 static void clear(Supplier *supplier)
 {
-    folder_tree_free(((Reader *)supplier)->tree);
+    folder_tree_free(((DatabaseSupplier *)supplier)->tree);
 }
 
 Supplier *database_supplier_new(RpcClient *documents, Id folder, bool finds)
 {
-    Reader *self = g_new(Reader, 1);
+    DatabaseSupplier *self = g_new(DatabaseSupplier, 1);
 
-    *self = (Reader){ { run, clear }, documents, folder, finds };
+    *self = (DatabaseSupplier){ { run, clear }, documents, folder, finds };
     return &self->base;
 }

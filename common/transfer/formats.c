@@ -1,6 +1,6 @@
 #include "common/transfer/formats.h"
 
-const Format formats[] = {
+const FileFormat formats[] = {
     { "warc", "WARC", "^WARC/[01]\\.\\d+\\r?\\n", .binary = true, .read = warc_read,
       .consumer_new = warc_consumer_new, ".warc.gz", "application/gzip" },
     { "places", N_("Firefox's places.sqlite"), "^SQLite format 3", .binary = true,
@@ -27,11 +27,11 @@ const Format formats[] = {
     { 0 },
 };
 
-const Format *format_to_write(const char *name, GError **error)
+const FileFormat *format_to_write(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
-    for (const Format *format = formats; format->name; format++) {
+    for (const FileFormat *format = formats; format->name; format++) {
         if (!format->consumer_new)
             continue;
         if (g_ascii_strcasecmp(name, format->name) == 0 ||
@@ -44,7 +44,7 @@ const Format *format_to_write(const char *name, GError **error)
     return NULL;
 }
 
-const Format *format_of_path(const char *path)
+const FileFormat *format_of_path(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     const char *dot = strrchr(lower, '.');
@@ -67,12 +67,12 @@ char *head_of(Input *input)
     return g_utf8_make_valid(start, (gssize)strnlen(start, HEAD_SIZE));
 }
 
-static const Format *recognise(const char *head, bool binary)
+static const FileFormat *recognise(const char *head, bool binary)
 {
     /* A lenient test would find links in any JSON or markup, and make nonsense of the rest. */
     bool plain = !matches("^\\s*(\\{|\\[\\s*[[{]|<(?!https?:))", head);
 
-    for (const Format *format = formats; format->name; format++)
+    for (const FileFormat *format = formats; format->name; format++)
         if (format->binary == binary && (format->signature ? matches(format->signature, head)
                                                            : plain && format->recognise(head)))
             return format;
@@ -115,7 +115,7 @@ static bool fail_unknown(const Input *input, const char *hint, GError **error)
 static bool read_any(Input *input, Linker *linker, GError **error)
 {
     g_autofree char *bytes = head_of(input);
-    const Format *format = recognise(bytes, true);
+    const FileFormat *format = recognise(bytes, true);
 
     if (!format && advice(bytes))
         return fail_unknown(input, advice(bytes), error);

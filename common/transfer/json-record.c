@@ -115,7 +115,7 @@ void draft_from_json(FlaggedDraft *flagged, const json_t *page, Linker *linker)
 
 static void read_folder(const json_t *record, Linker *linker)
 {
-    Folder folder = {
+    FolderRecord folder = {
         .path.created = member_date(record, "created", linker),
         .excluded = member_truth(record, "excluded"),
         .paused = member_truth(record, "paused"),

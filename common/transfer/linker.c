@@ -10,7 +10,7 @@ enum { MESSAGES_MAX = 20, PROGRESS_STEP = 128, WRITE_SIZE = 65536 };
 struct Linker {
     Supplier *supplier;
     Consumer *consumer;
-    Listener listener;
+    TransferListener listener;
     Totals *totals;
     GError *failure; /* the consumer's */
 
@@ -225,9 +225,9 @@ void linker_page(Linker *linker, Draft *draft)
     linker_flagged_page(linker, &page);
 }
 
-void linker_folder(Linker *linker, const Folder *folder)
+void linker_folder(Linker *linker, const FolderRecord *folder)
 {
-    Folder fitted = { .excluded = folder->excluded, .paused = folder->paused };
+    FolderRecord fitted = { .excluded = folder->excluded, .paused = folder->paused };
 
     folder_path_copy(&fitted.path, &folder->path);
     if (LEN(&fitted.path, names) && linker->consumer->folder && linker_going(linker)) {
@@ -285,7 +285,7 @@ void linker_enter(Linker *linker, const char *name, Instant created)
         return;
     linker->names[LEN(&linker->here, names)++] = linker->levels->pdata[linker->levels->len - 1];
 
-    Folder folder = { .path = linker->here };
+    FolderRecord folder = { .path = linker->here };
 
     folder.path.created = created;
     linker_folder(linker, &folder);
@@ -325,15 +325,15 @@ Instant linker_date(Linker *linker, const char *text)
     return date;
 }
 
-bool transfer_run(Supplier *supplier, Consumer *consumer, const Listener *listener, Totals *totals,
-                  GError **error)
+bool transfer_run(Supplier *supplier, Consumer *consumer, const TransferListener *listener,
+                  Totals *totals, GError **error)
 {
     g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) problem = NULL;
     Linker linker = {
         .supplier = supplier,
         .consumer = consumer,
-        .listener = listener ? *listener : (Listener){ 0 },
+        .listener = listener ? *listener : (TransferListener){ 0 },
         .totals = totals,
         .levels = levels,
         .now = g_get_real_time(),

@@ -8,7 +8,7 @@
 typedef struct {
     FolderPath path;
     bool excluded, paused;
-} Folder;
+} FolderRecord;
 
 typedef struct {
     char *url, *title;
@@ -30,7 +30,7 @@ enum { HOLDS_FINDS = 1, HOLDS_TRASH = 2, HOLDS_VISITS = 4, HOLDS_BODIES = 8 };
 struct Consumer {
     unsigned holds;
     bool (*page)(Consumer *consumer, FlaggedDraft *page, GError **error); /* may take the draft */
-    bool (*folder)(Consumer *consumer, const Folder *folder, GError **error);
+    bool (*folder)(Consumer *consumer, const FolderRecord *folder, GError **error);
     bool (*feed)(Consumer *consumer, const Subscription *feed, GError **error);
     bool (*site_rule)(Consumer *consumer, const SiteRule *rule, GError **error);
     bool (*finish)(Consumer *consumer, GError **error);
@@ -62,7 +62,7 @@ const Consumer *linker_consumer(const Linker *linker);
 /* Clears *draft, whose strings may be NULL or too long. It is filed in the open folder, if any. */
 void linker_page(Linker *linker, Draft *draft);
 void linker_flagged_page(Linker *linker, FlaggedDraft *page);
-void linker_folder(Linker *linker, const Folder *folder);
+void linker_folder(Linker *linker, const FolderRecord *folder);
 /* `folder` may be NULL for the open one. */
 void linker_feed(Linker *linker, const char *url, const char *title, const FolderPath *folder);
 void linker_site_rule(Linker *linker, const SiteRule *rule);

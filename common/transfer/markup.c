@@ -6,11 +6,11 @@
 typedef struct {
     Input *input;
     const char *ending; /* what is left of it */
-} Source;
+} MarkupSource;
 
 static gssize read_source(void *data, char *buffer, size_t room, G_GNUC_UNUSED GError **error)
 {
-    Source *source = data;
+    MarkupSource *source = data;
     size_t size;
     const char *text = input_peek(source->input, 1, &size);
 
@@ -28,7 +28,7 @@ static gssize read_source(void *data, char *buffer, size_t room, G_GNUC_UNUSED G
 
 bool markup_read(Input *input, const HtmlHandler *handler, void *data, GError **error)
 {
-    Source source = { input, "\n<" END_OF_FILE " " END_OF_FILE "/>" };
+    MarkupSource source = { input, "\n<" END_OF_FILE " " END_OF_FILE "/>" };
 
     if (html_parse_stream(read_source, &source, handler, data, error))
         return true;
@@ -164,7 +164,8 @@ static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GErr
     return true;
 }
 
-static bool take_folder(Consumer *consumer, const Folder *folder, G_GNUC_UNUSED GError **error)
+static bool take_folder(Consumer *consumer, const FolderRecord *folder,
+                        G_GNUC_UNUSED GError **error)
 {
     level_at(((NestingConsumer *)consumer)->top, &folder->path);
     return true;

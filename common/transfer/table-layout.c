@@ -54,7 +54,7 @@ static const struct {
     { "status", COLUMN_STATUS },
     { "unread", COLUMN_UNREAD },
     { "toread", COLUMN_UNREAD },
-    { "archived", COLUMN_ARCHIVED },
+    { "archived", COLUMN_PUT_AWAY },
     { "favorite", COLUMN_FAVORITE },
     { "kind", COLUMN_KIND, TABLE_OURS },
 };

@@ -47,16 +47,16 @@ typedef struct {
     /* NULL where it cannot be written. */
     Consumer *(*consumer_new)(FILE *out);
     const char *extension, *media_type;
-} Format;
+} FileFormat;
 
 /* In the order in which they are tried. Ends with a NULL name. */
-extern const Format formats[];
+extern const FileFormat formats[];
 
 /* The format of that name which can be written. Its consumer flushes `out`, and leaves it open. */
-const Format *format_to_write(const char *name, GError **error);
+const FileFormat *format_to_write(const char *name, GError **error);
 
 /* The one that a file's name suggests, or NULL. */
-const Format *format_of_path(const char *path);
+const FileFormat *format_of_path(const char *path);
 
 /* Either function may be NULL. */
 typedef struct {
@@ -65,11 +65,11 @@ typedef struct {
     /* One translated line about an entry or the file. It may quote the file. */
     void (*message)(void *data, const char *text);
     void *data;
-} Listener;
+} TransferListener;
 
 /* An entry is a page or a feed, and read = added + merged + skipped. */
 typedef struct {
-    const Format *format; /* of a file that was read */
+    const FileFormat *format; /* of a file that was read */
     unsigned read, added, merged, skipped;
     unsigned feeds;     /* of those added or merged */
     unsigned unfetched; /* likewise: kept, but never requested */
@@ -82,5 +82,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
 
 /* Where the supplier fails, as on a cut file, the consumer still gets all that came before, and
  * the zeroed *totals tells how much that was. `listener` may be NULL. */
-bool transfer_run(Supplier *supplier, Consumer *consumer, const Listener *listener, Totals *totals,
-                  GError **error);
+bool transfer_run(Supplier *supplier, Consumer *consumer, const TransferListener *listener,
+                  Totals *totals, GError **error);

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *written = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&written, &length);
-    const Format *format = format_to_write(names[size % G_N_ELEMENTS(names)], NULL);
+    const FileFormat *format = format_to_write(names[size % G_N_ELEMENTS(names)], NULL);
     bool whole = false;
 
     if (convert(data, size, consumer_new(sizeof checker, &checker, out), &whole) > 0 &&

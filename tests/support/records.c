@@ -41,7 +41,8 @@ static bool describe_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED 
     return true;
 }
 
-static bool describe_folder(Consumer *consumer, const Folder *folder, G_GNUC_UNUSED GError **error)
+static bool describe_folder(Consumer *consumer, const FolderRecord *folder,
+                            G_GNUC_UNUSED GError **error)
 {
     describe_path(g_string_append(consumer->text, "folder"), &folder->path);
     g_string_append_c(consumer->text, '\n');
@@ -75,7 +76,7 @@ Outcome convert_input(Input *input, const char *format)
     static const Consumer describer = { HOLDS_FINDS | HOLDS_BODIES, describe_page, describe_folder,
                                         describe_feed };
     Outcome outcome = { .messages = g_string_new(NULL) };
-    Listener listener = { .message = note_message, .data = outcome.messages };
+    TransferListener listener = { .message = note_message, .data = outcome.messages };
     g_autofree char *written = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&written, &size);

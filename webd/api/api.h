@@ -2,12 +2,12 @@
 #pragma once
 
 #include "common/library/json-writer.h"
-#include "webd/routes.h"
+#include "webd/request.h"
 
 #include <jansson.h>
 
-Handler api_list, api_list_archived, api_list_shared, api_check, api_get;
-Handler api_create, api_update, api_delete, api_archive, api_unarchive, api_singlefile;
+Handler api_list, api_list_put_away, api_list_shared, api_check, api_get;
+Handler api_create, api_update, api_delete, api_put_away, api_bring_back, api_singlefile;
 Handler api_tags, api_tag, api_create_tag, api_profile, api_health;
 
 /* A 400 that blames one field, as linkding's clients expect it. */

@@ -107,9 +107,9 @@ static bool read_list_args(const Request *request, ListArgs *args, GError **erro
            read_since(request, "modified_since", &args->filter.changed_since, error);
 }
 
-static bool reply_bookmarks(Request *request, Tristate archived, GError **error)
+static bool reply_bookmarks(Request *request, Tristate put_away, GError **error)
 {
-    ListArgs args = { { SELECT_BOOKMARKS, .archived = archived }, .count = true };
+    ListArgs args = { { SELECT_BOOKMARKS, .archived = put_away }, .count = true };
     g_autofree char *query = translate_query(field(request, "q"), &args.filter);
     g_autoptr(GString) results = g_string_new(NULL);
     unsigned given = 0, count = 0;
@@ -141,7 +141,7 @@ bool api_list(Request *request, GError **error)
     return reply_bookmarks(request, WITHOUT, error);
 }
 
-bool api_list_archived(Request *request, GError **error)
+bool api_list_put_away(Request *request, GError **error)
 {
     return reply_bookmarks(request, ONLY, error);
 }

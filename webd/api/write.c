@@ -154,9 +154,9 @@ bool api_delete(Request *request, GError **error)
            ASK(remove, &ids, &list, error) && reply_json(request, MHD_HTTP_NO_CONTENT, NULL);
 }
 
-static bool set_archived(Request *request, bool archived, GError **error)
+static bool set_put_away(Request *request, bool put_away, GError **error)
 {
-    EditArgs args = { { 1, &request->id }, EDIT_ARCHIVED, { .archived = archived } };
+    EditArgs args = { { 1, &request->id }, EDIT_ARCHIVED, { .archived = put_away } };
     g_auto(NodeReply) page = { 0 };
     g_auto(NodeList) list = { 0 };
 
@@ -164,14 +164,14 @@ static bool set_archived(Request *request, bool archived, GError **error)
            ASK(edit, &args, &list, error) && reply_json(request, MHD_HTTP_NO_CONTENT, NULL);
 }
 
-bool api_archive(Request *request, GError **error)
+bool api_put_away(Request *request, GError **error)
 {
-    return set_archived(request, true, error);
+    return set_put_away(request, true, error);
 }
 
-bool api_unarchive(Request *request, GError **error)
+bool api_bring_back(Request *request, GError **error)
 {
-    return set_archived(request, false, error);
+    return set_put_away(request, false, error);
 }
 
 bool api_singlefile(Request *request, GError **error)

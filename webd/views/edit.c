@@ -3,7 +3,6 @@
 #include "common/library/draft.h"
 #include "common/library/folder-name.h"
 #include "common/library/node-json.h"
-#include "common/url/url.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
 #include "webd/views/form.h"
@@ -273,8 +272,6 @@ bool post_save(Request *request, GError **error)
     g_auto(InsertReply) reply = { 0 };
 
     read_fields(request, &draft.node);
-    if (!url_is_web(draft.node.url))
-        return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"), draft.node.url);
     if (field(request, "in") && !folder_name_path(request->folders, field(request, "in"),
                                                   &APPEND(&draft, filings)->path, error))
         return false;

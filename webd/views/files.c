@@ -22,7 +22,7 @@ static void write_drop_zone(Request *request)
 static void write_exports(Request *request)
 {
     html(request->out, "<h2>%s</h2><p class=row>", _("Export"));
-    for (const Format *format = formats; format->name; format++)
+    for (const FileFormat *format = formats; format->name; format++)
         if (format->consumer_new)
             html(request->out, "<a class=button href='/export?format=%s'>%s</a>", format->name,
                  _(format->title));
@@ -118,8 +118,8 @@ bool post_import(Request *request, GError **error)
     g_auto(Totals) totals = { 0 };
 
     html(report, "<div class=report role=status>");
-    if (!transfer_run(supplier, consumer, &(Listener){ NULL, keep_message, messages }, &totals,
-                      &failure)) {
+    if (!transfer_run(supplier, consumer, &(TransferListener){ NULL, keep_message, messages },
+                      &totals, &failure)) {
         request->status = status_of(failure);
         html(report, "<p class=problem>%s</p>", with_own_name(upload, sentence_of(failure)));
     }
@@ -136,7 +136,7 @@ bool post_import(Request *request, GError **error)
 bool view_export(Request *request, GError **error)
 {
     const char *name = field(request, "format");
-    const Format *format = format_to_write(name ? name : "netscape", error);
+    const FileFormat *format = format_to_write(name ? name : "netscape", error);
 
     if (!format) {
         request->status = MHD_HTTP_BAD_REQUEST;

@@ -1,9 +1,8 @@
 /* The handlers of the web interface: view_ shows, and post_ changes. */
 #pragma once
 
-#include "webd/routes.h"
+#include "webd/request.h"
 
-Handler view_asset;
 Handler view_login, post_login, post_logout;
 Handler view_home, view_finds, view_atom, post_atom;
 Handler view_library, view_tags, post_empty_trash;

@@ -11,9 +11,9 @@ typedef struct {
     JsonScan scan;
     BrowserTree *tree;
     Linker *linker;
-} Reader;
+} BrowserJsonReader;
 
-static const char *keep_text(Reader *reader)
+static const char *keep_text(BrowserJsonReader *reader)
 {
     g_autofree char *text = scan_text(&reader->scan);
 
@@ -21,7 +21,7 @@ static const char *keep_text(Reader *reader)
 }
 
 /* Until 2018, Firefox had a note for each bookmark. */
-static const char *read_annotations(Reader *reader)
+static const char *read_annotations(BrowserJsonReader *reader)
 {
     g_autoptr(json_t) annotations = scan_value(&reader->scan);
     const json_t *annotation;
@@ -35,7 +35,7 @@ static const char *read_annotations(Reader *reader)
     return NULL;
 }
 
-static void read_field(Reader *reader, Item *item, char **role)
+static void read_field(BrowserJsonReader *reader, BrowserItem *item, char **role)
 {
     JsonScan *scan = &reader->scan;
     g_autofree char *text = NULL;
@@ -64,7 +64,7 @@ static void read_field(Reader *reader, Item *item, char **role)
 }
 
 /* Gives 0 where the value is no object. */
-static unsigned read_item(Reader *reader, unsigned parent)
+static unsigned read_item(BrowserJsonReader *reader, unsigned parent)
 {
     JsonScan *scan = &reader->scan;
     g_autofree char *role = NULL;
@@ -85,7 +85,7 @@ static unsigned read_item(Reader *reader, unsigned parent)
         }
     }
 
-    Item *item = browser_tree_item(reader->tree, index);
+    BrowserItem *item = browser_tree_item(reader->tree, index);
 
     firefox_mark_root(item, role);
     if (scan->failed && item->kind == ITEM_LINK)
@@ -93,13 +93,13 @@ static unsigned read_item(Reader *reader, unsigned parent)
     return index;
 }
 
-static void read_chrome_roots(Reader *reader)
+static void read_chrome_roots(BrowserJsonReader *reader)
 {
     while (scan_member(&reader->scan)) {
         /* Chrome's HTML export has the "other" bookmarks at the top. */
         bool at_top = scan_is(&reader->scan, "other");
         unsigned index = read_item(reader, 0);
-        Item *root = browser_tree_item(reader->tree, index);
+        BrowserItem *root = browser_tree_item(reader->tree, index);
 
         root->kind = ITEM_ROOT;
         if (at_top)
@@ -110,7 +110,7 @@ static void read_chrome_roots(Reader *reader)
 bool chrome_read(Input *input, Linker *linker, GError **error)
 {
     g_autoptr(BrowserTree) tree = browser_tree_new();
-    Reader reader = { { input }, tree, linker };
+    BrowserJsonReader reader = { { input }, tree, linker };
 
     scan_enter(&reader.scan, '{');
     while (scan_member(&reader.scan)) {
@@ -129,8 +129,8 @@ bool chrome_read(Input *input, Linker *linker, GError **error)
 bool firefox_read(Input *input, Linker *linker, GError **error)
 {
     g_autoptr(BrowserTree) tree = browser_tree_new();
-    Reader reader = { { input }, tree, linker };
-    Item *top = browser_tree_item(tree, read_item(&reader, 0));
+    BrowserJsonReader reader = { { input }, tree, linker };
+    BrowserItem *top = browser_tree_item(tree, read_item(&reader, 0));
     bool whole = scan_check(&reader.scan, error);
 
     if (is_empty(top->title))

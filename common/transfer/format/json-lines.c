@@ -37,16 +37,17 @@ typedef struct {
     Consumer base;
     GPtrArray *folders;  /* the JSON of each, which is emptied once it is written */
     GHashTable *waiting; /* those not yet written, by their written path */
-} Writer;
+} JsonLinesWriter;
 
 static void string_free(gpointer string)
 {
     g_string_free(string, TRUE);
 }
 
-static bool take_folder(Consumer *consumer, const Folder *folder, G_GNUC_UNUSED GError **error)
+static bool take_folder(Consumer *consumer, const FolderRecord *folder,
+                        G_GNUC_UNUSED GError **error)
 {
-    Writer *self = (Writer *)consumer;
+    JsonLinesWriter *self = (JsonLinesWriter *)consumer;
     GString *out = g_string_new("{");
 
     put_texts(out, "folder", VAL(&folder->path, names), LEN(&folder->path, names));
@@ -59,7 +60,7 @@ static bool take_folder(Consumer *consumer, const Folder *folder, G_GNUC_UNUSED 
 }
 
 /* Appends those on the way to `path` that are not written yet. */
-static void add_new_folders(Writer *self, const FolderPath *path, GString *list)
+static void add_new_folders(JsonLinesWriter *self, const FolderPath *path, GString *list)
 {
     FolderPath above = *path;
 
@@ -77,7 +78,7 @@ static void add_new_folders(Writer *self, const FolderPath *path, GString *list)
     }
 }
 
-static void end_line(Writer *self, const GString *new_folders)
+static void end_line(JsonLinesWriter *self, const GString *new_folders)
 {
     if (new_folders->len)
         g_string_append_printf(self->base.text, ",\"new_folders\":[%s]", new_folders->str);
@@ -90,10 +91,10 @@ static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GErr
     g_autoptr(GString) new_folders = g_string_new(NULL);
 
     FOR_EACH(filing, draft, filings)
-        add_new_folders((Writer *)consumer, &filing->path, new_folders);
+        add_new_folders((JsonLinesWriter *)consumer, &filing->path, new_folders);
     put_open(consumer->text, NULL, '{');
     draft_json_members(consumer->text, page);
-    end_line((Writer *)consumer, new_folders);
+    end_line((JsonLinesWriter *)consumer, new_folders);
     return true;
 }
 
@@ -102,12 +103,12 @@ static bool take_feed(Consumer *consumer, const Subscription *feed, G_GNUC_UNUSE
     g_autoptr(GString) new_folders = g_string_new(NULL);
     GString *out = consumer->text;
 
-    add_new_folders((Writer *)consumer, feed->folder, new_folders);
+    add_new_folders((JsonLinesWriter *)consumer, feed->folder, new_folders);
     put_open(out, NULL, '{');
     put_text(out, "feed", feed->url);
     put_text(out, "title", feed->title);
     put_texts(out, "folder", VAL(feed->folder, names), LEN(feed->folder, names));
-    end_line((Writer *)consumer, new_folders);
+    end_line((JsonLinesWriter *)consumer, new_folders);
     return true;
 }
 
@@ -123,7 +124,7 @@ static bool take_site_rule(Consumer *consumer, const SiteRule *rule, G_GNUC_UNUS
 
 static bool finish(Consumer *consumer, G_GNUC_UNUSED GError **error)
 {
-    const GPtrArray *folders = ((Writer *)consumer)->folders;
+    const GPtrArray *folders = ((JsonLinesWriter *)consumer)->folders;
 
     for (guint i = 0; i < folders->len; i++) {
         const GString *folder = folders->pdata[i];
@@ -136,8 +137,8 @@ static bool finish(Consumer *consumer, G_GNUC_UNUSED GError **error)
 
 static void clear(Consumer *consumer)
 {
-    g_hash_table_unref(((Writer *)consumer)->waiting);
-    g_ptr_array_unref(((Writer *)consumer)->folders);
+    g_hash_table_unref(((JsonLinesWriter *)consumer)->waiting);
+    g_ptr_array_unref(((JsonLinesWriter *)consumer)->folders);
 }
 
 Consumer *json_lines_consumer_new(FILE *out)
@@ -151,7 +152,7 @@ Consumer *json_lines_consumer_new(FILE *out)
         .finish = finish,
         .clear = clear,
     };
-    Writer *self = consumer_new(sizeof *self, &model, out);
+    JsonLinesWriter *self = consumer_new(sizeof *self, &model, out);
 
     self->folders = g_ptr_array_new_with_free_func(string_free);
     self->waiting = g_hash_table_new_full(text_hash, g_str_equal, g_free, NULL);

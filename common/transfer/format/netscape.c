@@ -4,12 +4,12 @@
 #include "common/transfer/formats.h"
 #include "common/transfer/markup.h"
 
-typedef enum { IN_NOTHING, IN_TITLE, IN_NOTE, IN_FOLDER_NAME, IN_HEADING } Place;
+typedef enum { IN_NOTHING, IN_TITLE, IN_NOTE, IN_FOLDER_NAME, IN_HEADING } TextTarget;
 
 typedef struct {
     Linker *linker;
-    bool pocket, archive; /* Pocket has one list of unread pages, and one that is the archive */
-    Place place;
+    bool pocket, put_away; /* Pocket has one list of unread pages, and one that is the archive */
+    TextTarget place;
     GString *text;
     Draft draft;       /* waits for its note, where it has a URL */
     char *folder_name; /* waits for its list */
@@ -17,7 +17,7 @@ typedef struct {
     unsigned depth;
     bool link_in_note; /* one is open */
     bool ended, cut;
-} Reader;
+} NetscapeReader;
 
 static const char *either(const char **attributes, const char *name, const char *other)
 {
@@ -43,7 +43,7 @@ static char *one_line(const char *text)
     return g_strstrip(g_string_free(line, FALSE));
 }
 
-static void end_text(Reader *reader)
+static void end_text(NetscapeReader *reader)
 {
     Node *node = &reader->draft.node;
 
@@ -52,7 +52,7 @@ static void end_text(Reader *reader)
     } else if (reader->place == IN_FOLDER_NAME) {
         reader->folder_name = one_line(reader->text->str);
     } else if (reader->place == IN_HEADING) {
-        reader->archive = reader->pocket && strstr(reader->text->str, "Archive");
+        reader->put_away = reader->pocket && strstr(reader->text->str, "Archive");
     } else if (reader->place == IN_NOTE && *g_strstrip(reader->text->str)) {
         g_free(node->note);
         node->note = g_strdup(reader->text->str);
@@ -62,7 +62,7 @@ static void end_text(Reader *reader)
     g_string_truncate(reader->text, 0);
 }
 
-/* linkding puts a second note and the archived state into the fields that there are. */
+/* linkding puts a second note and whether a page is put away into the fields that there are. */
 static void unfold_linkding(Node *node)
 {
     static const char notes[] = "[linkding-notes]";
@@ -85,7 +85,7 @@ static void unfold_linkding(Node *node)
     }
 }
 
-static void end_link(Reader *reader)
+static void end_link(NetscapeReader *reader)
 {
     end_text(reader);
     if (reader->draft.node.url) {
@@ -94,7 +94,7 @@ static void end_link(Reader *reader)
     }
 }
 
-static void enter(Reader *reader)
+static void enter(NetscapeReader *reader)
 {
     end_link(reader);
     linker_enter(reader->linker, reader->folder_name, reader->folder_created);
@@ -102,7 +102,7 @@ static void enter(Reader *reader)
 }
 
 /* Also for a folder that has no list. */
-static void end_item(Reader *reader)
+static void end_item(NetscapeReader *reader)
 {
     end_link(reader);
     if (reader->folder_name) {
@@ -111,7 +111,7 @@ static void end_item(Reader *reader)
     }
 }
 
-static void start_link(Reader *reader, const char *url, const char **attributes)
+static void start_link(NetscapeReader *reader, const char *url, const char **attributes)
 {
     Node *node = &reader->draft.node;
 
@@ -119,15 +119,15 @@ static void start_link(Reader *reader, const char *url, const char **attributes)
     node->url = g_strdup(url);
     node->note = g_strdup(html_attribute(attributes, "description"));
     node->added = linker_date(reader->linker, either(attributes, "add_date", "time_added"));
-    node->archived = reader->archive || text_is_true(html_attribute(attributes, "archived"));
+    node->archived = reader->put_away || text_is_true(html_attribute(attributes, "archived"));
     node->unread =
-        reader->pocket ? !reader->archive : text_is_true(html_attribute(attributes, "toread"));
+        reader->pocket ? !reader->put_away : text_is_true(html_attribute(attributes, "toread"));
     draft_add_tags(&reader->draft, html_attribute(attributes, "tags"), ",");
     reader->place = IN_TITLE;
 }
 
 /* Many services leave notes unescaped, while their own tags start a line. */
-static bool is_part_of_note(const Reader *reader, const char *name)
+static bool is_part_of_note(const NetscapeReader *reader, const char *name)
 {
     const GString *text = reader->text;
     size_t end = text->len;
@@ -141,7 +141,7 @@ static bool is_part_of_note(const Reader *reader, const char *name)
 
 static void on_start(void *data, const char *name, const char **attributes)
 {
-    Reader *reader = data;
+    NetscapeReader *reader = data;
     const char *url = strcmp(name, "a") == 0 ? html_attribute(attributes, "href") : NULL;
 
     if (strcmp(name, END_OF_FILE) != 0 && html_attribute(attributes, END_OF_FILE)) {
@@ -186,7 +186,7 @@ static void on_end(void *data, const char *name)
                                         [IN_NOTE] = "",
                                         [IN_FOLDER_NAME] = "h3",
                                         [IN_HEADING] = "h1" };
-    Reader *reader = data;
+    NetscapeReader *reader = data;
 
     if (reader->ended)
         return;
@@ -204,7 +204,7 @@ static void on_end(void *data, const char *name)
 
 static void on_text(void *data, const char *text, size_t length)
 {
-    Reader *reader = data;
+    NetscapeReader *reader = data;
 
     if (reader->place != IN_NOTHING && reader->text->len <= NOTE_MAX)
         g_string_append_len(reader->text, text, (gssize)length);
@@ -221,7 +221,7 @@ bool netscape_read(Input *input, Linker *linker, GError **error)
     size_t size;
     const char *head = input_peek(input, HEAD_SIZE, &size);
     g_autoptr(GString) text = g_string_new(NULL);
-    Reader reader = { linker, .pocket = strcasestr(head, " time_added="), .text = text };
+    NetscapeReader reader = { linker, .pocket = strcasestr(head, " time_added="), .text = text };
     bool is_export = reader.pocket || strcasestr(head, "<dt>") || strstr(head, "NETSCAPE-");
     HtmlHandler handler = { on_start, on_end, on_text, is_export ? tags : NULL, attributes };
     bool read = markup_read(input, &handler, &reader, error);

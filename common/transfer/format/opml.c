@@ -9,7 +9,7 @@
 typedef struct {
     Linker *linker;
     bool closed, ended;
-} Reader;
+} OpmlReader;
 
 static const char *first_filled(const char **attributes, const char *name, const char *other)
 {
@@ -41,7 +41,7 @@ static void read_link(Linker *linker, const char *url, const char *title, const 
 
 static void on_start(void *data, const char *name, const char **attributes)
 {
-    Reader *reader = data;
+    OpmlReader *reader = data;
 
     reader->ended |= strcmp(name, END_OF_FILE) == 0;
     if (strcmp(name, "outline") != 0)
@@ -63,7 +63,7 @@ static void on_start(void *data, const char *name, const char **attributes)
 
 static void on_end(void *data, const char *name)
 {
-    Reader *reader = data;
+    OpmlReader *reader = data;
 
     if (strcmp(name, "outline") == 0)
         linker_leave(reader->linker);
@@ -79,7 +79,7 @@ static void on_text(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *text,
 bool opml_read(Input *input, Linker *linker, GError **error)
 {
     static const HtmlHandler handler = { on_start, on_end, on_text, .xml = true };
-    Reader reader = { linker };
+    OpmlReader reader = { linker };
 
     return markup_read(input, &handler, &reader, error) &&
            ((reader.closed && reader.ended) || input_fail_cut(input, error));

@@ -37,7 +37,7 @@ static gpointer id_at(sqlite3_stmt *rows, int column)
     return GINT_TO_POINTER(sqlite3_column_int(rows, column));
 }
 
-static void fill_item(BrowserTree *tree, Item *item, sqlite3_stmt *rows, Linker *linker)
+static void fill_item(BrowserTree *tree, BrowserItem *item, sqlite3_stmt *rows, Linker *linker)
 {
     int type = sqlite3_column_int(rows, 2);
 

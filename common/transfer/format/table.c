@@ -17,21 +17,21 @@ typedef struct {
     TableLayout layout;
     RowParser rows;
     Linker *linker;
-} Reader;
+} TableReader;
 
-static const char *cell(const Reader *reader, Column column)
+static const char *cell(const TableReader *reader, Column column)
 {
     const char *text = row_cell(&reader->rows, reader->layout.columns[column]);
 
     return text + (*text == '\'' && needs_guard(text));
 }
 
-static bool cell_is(const Reader *reader, Column column, const char *word)
+static bool cell_is(const TableReader *reader, Column column, const char *word)
 {
     return g_ascii_strcasecmp(cell(reader, column), word) == 0;
 }
 
-static void read_tags(const Reader *reader, Draft *draft)
+static void read_tags(const TableReader *reader, Draft *draft)
 {
     const char *text = cell(reader, COLUMN_TAGS);
     g_autoptr(json_t) list = *text == '[' ? json_from_text(text, strlen(text)) : NULL;
@@ -50,7 +50,7 @@ static void read_tags(const Reader *reader, Draft *draft)
 }
 
 /* Instapaper's folders do not nest, and three of them are states. */
-static void read_instapaper_folder(const Reader *reader, Draft *draft)
+static void read_instapaper_folder(const TableReader *reader, Draft *draft)
 {
     char *name = (char *)cell(reader, COLUMN_FOLDER);
     FolderPath path = { 0 };
@@ -67,7 +67,7 @@ static void read_instapaper_folder(const Reader *reader, Draft *draft)
 }
 
 /* A page that is in several folders has them on lines of one cell. */
-static void read_folders(const Reader *reader, Draft *draft)
+static void read_folders(const TableReader *reader, Draft *draft)
 {
     if (reader->layout.dialect == TABLE_RAINDROP && cell_is(reader, COLUMN_FOLDER, "Unsorted"))
         return;
@@ -82,7 +82,7 @@ static void read_folders(const Reader *reader, Draft *draft)
     }
 }
 
-static void read_page(const Reader *reader, Draft *draft)
+static void read_page(const TableReader *reader, Draft *draft)
 {
     const int *columns = reader->layout.columns;
     Column title = COLUMN_TITLE, note = COLUMN_NOTE;
@@ -101,7 +101,7 @@ static void read_page(const Reader *reader, Draft *draft)
     node->kind = cell_is(reader, COLUMN_KIND, "find") ? NODE_FIND : NODE_BOOKMARK;
     node->unread =
         text_is_true(cell(reader, COLUMN_UNREAD)) || cell_is(reader, COLUMN_STATUS, "unread");
-    node->archived = text_is_true(cell(reader, COLUMN_ARCHIVED)) ||
+    node->archived = text_is_true(cell(reader, COLUMN_PUT_AWAY)) ||
                      g_ascii_strncasecmp(cell(reader, COLUMN_STATUS), "archive", 7) == 0;
     draft_add_attribute(draft, "excerpt", cell(reader, COLUMN_EXCERPT));
     if (text_is_true(cell(reader, COLUMN_FAVORITE)))
@@ -121,7 +121,7 @@ static bool is_blank(const RowParser *rows)
     return true;
 }
 
-static void read_row(const Reader *reader, unsigned line)
+static void read_row(const TableReader *reader, unsigned line)
 {
     const char *url = cell(reader, COLUMN_URL);
     Draft draft = { 0 };
@@ -140,7 +140,7 @@ static void read_row(const Reader *reader, unsigned line)
 }
 
 /* One 25/12/2024 among the first rows tells what a 01/02/2024 before it means. */
-static void study_dates(const Reader *reader, const char *text)
+static void study_dates(const TableReader *reader, const char *text)
 {
     g_auto(RowParser) rows = { 0 };
 
@@ -159,7 +159,7 @@ static const char *closing_quote(const char *text)
     return text;
 }
 
-static bool starts_with_entry(const Reader *reader, const char *text)
+static bool starts_with_entry(const TableReader *reader, const char *text)
 {
     g_auto(RowParser) rows = { 0 };
 
@@ -172,7 +172,7 @@ static bool starts_with_entry(const Reader *reader, const char *text)
 }
 
 /* Whether the cell that a line left open has no proper end, and would swallow the next entry. */
-static bool quote_is_stray(const Reader *reader, Input *input)
+static bool quote_is_stray(const TableReader *reader, Input *input)
 {
     const char *text, *quote;
     size_t wanted = 4096, size;
@@ -197,7 +197,7 @@ static char *describe_open_quote(const Input *input, unsigned line)
                            input_name(input), line);
 }
 
-static void skip_open_row(Reader *reader, const Input *input, unsigned line)
+static void skip_open_row(TableReader *reader, const Input *input, unsigned line)
 {
     g_autofree char *reason = describe_open_quote(input, line);
 
@@ -206,7 +206,7 @@ static void skip_open_row(Reader *reader, const Input *input, unsigned line)
     row_parser_init(&reader->rows, reader->layout.delimiter);
 }
 
-static bool read_rows(Reader *reader, Input *input, GError **error)
+static bool read_rows(TableReader *reader, Input *input, GError **error)
 {
     unsigned first_line = input_line_number(input);
     size_t row_size = 0;
@@ -237,7 +237,7 @@ static bool read_rows(Reader *reader, Input *input, GError **error)
 bool table_read(Input *input, Linker *linker, GError **error)
 {
     g_autofree char *head = head_of(input);
-    Reader reader = { .linker = linker };
+    TableReader reader = { .linker = linker };
 
     table_layout_find(head, &reader.layout);
     study_dates(&reader, head + reader.layout.offset);

@@ -14,20 +14,20 @@ typedef struct {
     Linker *linker;
     FlaggedDraft described; /* by a metadata record of ours, which comes before the body */
     unsigned records;
-} Reader;
+} WarcReader;
 
 typedef struct {
     char *header;
     GString *block; /* only its start, where it is too large to be of use */
     uint64_t size;
-} Record;
+} ReadRecord;
 
-static void record_clear(Record *record)
+static void record_clear(ReadRecord *record)
 {
     g_free(record->header);
     g_string_free(record->block, TRUE);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReadRecord, record_clear)
 
 /* A header's value, or NULL. */
 static char *field(const char *header, const char *name)
@@ -103,7 +103,7 @@ static const char *why_no_page(const char *url, const char *http, const char *ty
 }
 
 /* Leaves the page's body in the block, or says why it cannot. */
-static const char *unpack(Record *record, const char *http, size_t http_size)
+static const char *unpack(ReadRecord *record, const char *http, size_t http_size)
 {
     g_autofree char *encodings = http ? field(http, "Content-Encoding") : NULL;
     Decoded decoded = DECODED_TOO_LARGE;
@@ -128,14 +128,14 @@ static char *target_of(const char *header)
     return g_utf8_make_valid(uri ? uri : "", -1);
 }
 
-static void supply_described(Reader *reader)
+static void supply_described(WarcReader *reader)
 {
     if (reader->described.draft.node.url)
         linker_flagged_page(reader->linker, &reader->described);
 }
 
 /* Names it by its target, or else by its place. */
-static void skip_record(Reader *reader, const Record *record, const char *why)
+static void skip_record(WarcReader *reader, const ReadRecord *record, const char *why)
 {
     g_autofree char *target = target_of(record->header ? record->header : "");
     g_autofree char *name =
@@ -144,7 +144,7 @@ static void skip_record(Reader *reader, const Record *record, const char *why)
     linker_skip_named(reader->linker, name, why);
 }
 
-static void read_capture(Reader *reader, Record *record)
+static void read_capture(WarcReader *reader, ReadRecord *record)
 {
     const char *header = record->header;
     size_t http_size = field_has(header, "Content-Type", "application/http")
@@ -177,7 +177,7 @@ static void read_capture(Reader *reader, Record *record)
     supply_described(reader);
 }
 
-static void read_description(Reader *reader, const Record *record)
+static void read_description(WarcReader *reader, const ReadRecord *record)
 {
     g_autoptr(json_t) page = json_from_text(record->block->str, record->block->len);
 
@@ -188,7 +188,7 @@ static void read_description(Reader *reader, const Record *record)
         skip_record(reader, record, _("its record is damaged"));
 }
 
-static void read_record(Reader *reader, Record *record)
+static void read_record(WarcReader *reader, ReadRecord *record)
 {
     const char *header = record->header;
 
@@ -239,7 +239,7 @@ typedef enum { RECORD_WHOLE, RECORD_DAMAGED, RECORD_CUT } Framing;
 
 /* A wrong length is found by looking ahead where the window allows, so that it swallows no other
  * record. */
-static Framing take_record(Input *input, Record *record)
+static Framing take_record(Input *input, ReadRecord *record)
 {
     size_t size;
 
@@ -300,12 +300,12 @@ static bool has_more(Input *input)
 }
 
 /* Damage after which no record can be found may have taken any number with it, and so fails. */
-static bool read_records(Reader *reader, GError **error)
+static bool read_records(WarcReader *reader, GError **error)
 {
     Input *input = reader->input;
 
     while (linker_going(reader->linker) && has_more(input)) {
-        g_auto(Record) record = { .block = g_string_new(NULL) };
+        g_auto(ReadRecord) record = { .block = g_string_new(NULL) };
         Framing framing = take_record(input, &record);
 
         reader->records++;
@@ -324,7 +324,7 @@ static bool read_records(Reader *reader, GError **error)
 
 bool warc_read(Input *input, Linker *linker, GError **error)
 {
-    Reader reader = { input, linker };
+    WarcReader reader = { input, linker };
     bool whole = read_records(&reader, error);
 
     supply_described(&reader);

@@ -13,14 +13,14 @@
 typedef struct {
     Consumer base;
     z_stream gzip;
-} Writer;
+} WarcWriter;
 
 typedef struct {
     const char *type, *target, *content_type;
     Instant date;
     const GString *block;
     size_t payload_at; /* in the block of a response */
-} Record;
+} WarcRecord;
 
 /* SHA-1 in base 32, which is what the indexes of replay tools compare. */
 static void put_digest(GString *header, const char *name, const char *bytes, size_t size)
@@ -40,7 +40,7 @@ static void put_digest(GString *header, const char *name, const char *bytes, siz
     g_string_append(header, "\r\n");
 }
 
-static void put_packed(Writer *self, const GString *record)
+static void put_packed(WarcWriter *self, const GString *record)
 {
     GString *out = self->base.text;
     z_stream *gzip = &self->gzip;
@@ -55,7 +55,7 @@ static void put_packed(Writer *self, const GString *record)
     g_string_truncate(out, start + gzip->total_out);
 }
 
-static void put_record(Writer *self, const Record *record)
+static void put_record(WarcWriter *self, const WarcRecord *record)
 {
     const GString *block = record->block;
     g_autoptr(GString) out = g_string_sized_new(block->len + 1024);
@@ -79,7 +79,7 @@ static void put_record(Writer *self, const Record *record)
 }
 
 /* The archive keeps a body decoded, and of its headers only the type; the rest is made here. */
-static void put_response(Writer *self, const char *target, const Body *body)
+static void put_response(WarcWriter *self, const char *target, const Body *body)
 {
     g_autofree char *type = utf8_printable(body->content_type, false);
     g_autoptr(GString) block = g_string_new(NULL);
@@ -90,8 +90,8 @@ static void put_response(Writer *self, const char *target, const Body *body)
     size_t payload_at = block->len;
 
     g_string_append_len(block, VAL(body, bytes), LEN(body, bytes));
-    put_record(self, &(Record){ "response", target, "application/http; msgtype=response",
-                                body->fetched, block, payload_at });
+    put_record(self, &(WarcRecord){ "response", target, "application/http; msgtype=response",
+                                    body->fetched, block, payload_at });
 }
 
 /* Replay tools serve any record that has the page's URI, so the JSON has another. */
@@ -103,16 +103,17 @@ static bool take_page(Consumer *consumer, FlaggedDraft *page, G_GNUC_UNUSED GErr
     g_autoptr(GString) json = g_string_new("{");
 
     draft_json_members(json, page);
-    put_record((Writer *)consumer, &(Record){ "metadata", subject, "application/json",
-                                              draft->body.fetched, g_string_append(json, "}\n") });
+    put_record((WarcWriter *)consumer,
+               &(WarcRecord){ "metadata", subject, "application/json", draft->body.fetched,
+                              g_string_append(json, "}\n") });
     if (target && LEN(&draft->body, bytes))
-        put_response((Writer *)consumer, target, &draft->body);
+        put_response((WarcWriter *)consumer, target, &draft->body);
     return true;
 }
 
 static void clear(Consumer *consumer)
 {
-    deflateEnd(&((Writer *)consumer)->gzip);
+    deflateEnd(&((WarcWriter *)consumer)->gzip);
 }
 
 Consumer *warc_consumer_new(FILE *out)
@@ -123,13 +124,13 @@ Consumer *warc_consumer_new(FILE *out)
         .page = take_page,
         .clear = clear,
     };
-    Writer *self = consumer_new(sizeof *self, &model, out);
+    WarcWriter *self = consumer_new(sizeof *self, &model, out);
     g_autoptr(GString) about =
         g_string_new("software: Fossick " FOSSICK_VERSION "\r\nformat: WARC File Format 1.1\r\n");
 
     if (deflateInit2(&self->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         g_error("out of memory");
-    put_record(self, &(Record){ "warcinfo", NULL, "application/warc-fields", 0, about });
+    put_record(self, &(WarcRecord){ "warcinfo", NULL, "application/warc-fields", 0, about });
     return &self->base;
 }
