@@ -158,18 +158,18 @@ typedef struct {
     float worth;
 } Pick;
 
-static Pick best_of(InterestShare *share, const Budget *budget, uint32_t round)
+static Pick best_pick(InterestShare *share, const Budget *budget, uint32_t round)
 {
     Pick pick = { share, NULL, -1 };
 
     for (guint i = share->next; i < share->links->len; i++) {
         const ScoredLink *link = &g_array_index(share->links, ScoredLink, i);
-        SiteStats *site = link->candidate->section->host->site;
+        Yield *site = link->candidate->section->host->site;
         float worth = link->chance * share->priority;
 
         if (worth <= pick.worth)
             break;
-        if (link->candidate->tried == round || site->yield.underway >= budget->site_limit ||
+        if (link->candidate->tried == round || site->underway >= budget->site_limit ||
             candidate_is_exhausted(link->candidate)) {
             share->next += share->next == i;
             continue;
@@ -186,7 +186,7 @@ static Pick next_pick(GArray *shares, const Budget *budget, uint32_t round, bool
     Pick best = { 0 };
 
     for (guint i = 0; i < shares->len; i++) {
-        Pick pick = best_of(&g_array_index(shares, InterestShare, i), budget, round);
+        Pick pick = best_pick(&g_array_index(shares, InterestShare, i), budget, round);
 
         if (!pick.link)
             continue;

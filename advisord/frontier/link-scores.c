@@ -58,7 +58,7 @@ static bool is_open(const LinkScorer *scorer, const Candidate *candidate)
     const HostStats *host = candidate->section->host;
 
     return candidate->tried != scorer->corpus->state->round && host->rule == SITE_ALLOWED &&
-           host->site->yield.underway < scorer->budget->site_limit &&
+           host->site->underway < scorer->budget->site_limit &&
            (host->bookmarked || !scorer->budget->same_site) && !candidate_is_exhausted(candidate);
 }
 
@@ -114,8 +114,7 @@ static bool is_among_nearest(const CorpusRow *row, float score)
 /* A part of the web that has given no articles, or no finds, probably has no more. */
 static float odds_from_yield(const Candidate *candidate)
 {
-    const Yield *section = &candidate->section->yield,
-                *site = &candidate->section->host->site->yield;
+    const Yield *section = &candidate->section->yield, *site = candidate->section->host->site;
 
     return 2 * logf((section->useful + 2) / (section->fetched + 2)) +
            logf((site->found + 12) / (0.4F * site->fetched + 12));
@@ -152,7 +151,7 @@ static void shortlist(const LinkScorer *scorer, Terms chances, GArray *best)
         const LinkEvidence *evidence =
             &g_array_index(scorer->evidence, LinkEvidence, chances.items[i].id);
         ScoredLink link = { evidence->candidate, evidence->seed, chances.items[i].weight };
-        SiteStats *site = link.candidate->section->host->site;
+        Yield *site = link.candidate->section->host->site;
 
         if (count_at(places, site) < count &&
             !traps_hold(scorer->corpus->state->traps, link.candidate->url)) {

@@ -275,26 +275,27 @@ static bool crawl_breadth_first(SpaceScheduler *scheduler, const SpaceWork *work
             return false;
         scheduler->breadth_first = g_steal_pointer(&fresh);
     }
-    if (!follower_links(scheduler->space, scheduler->breadth_first, &scheduler->trail_cursor,
-                        error))
+
+    BreadthFirst *crawl = scheduler->breadth_first;
+
+    if (!follower_links(scheduler->space, crawl, &scheduler->trail_cursor, error))
         return false;
-    if (breadth_first_waiting(scheduler->breadth_first) && affordable(&discovery)) {
+    if (breadth_first_waiting(crawl) && affordable(&discovery)) {
         ReleaseArgs args = { 0 };
 
         if (discovery.underway >= BREADTH_FIRST_UNDERWAY)
             return true;
-        breadth_first_peek(scheduler->breadth_first, MIN(affordable(&discovery), BATCH_MAX), &args);
+        breadth_first_peek(crawl, MIN(affordable(&discovery), BATCH_MAX), &args);
         if (!release(scheduler, &args, &discovery.underway, error))
             return false;
-        breadth_first_advance(scheduler->breadth_first, LEN(&args, links));
-        if (breadth_first_waiting(scheduler->breadth_first) || !discovery.underway)
+        breadth_first_advance(crawl, LEN(&args, links));
+        if (breadth_first_waiting(crawl) || !discovery.underway)
             *pause = 0;
         return true;
     }
 
-    const char *obstacle = breadth_first_bookmarks(scheduler->breadth_first)
-                               ? breadth_first_omission(scheduler->breadth_first)
-                               : advice_on_starting();
+    const char *obstacle =
+        breadth_first_bookmarks(crawl) ? breadth_first_omission(crawl) : advice_on_starting();
 
     return discovery.underway || discovery.bookmarks_waiting ||
            finish(scheduler, work->change, remark_on(&discovery, obstacle), pause, error);
@@ -413,15 +414,13 @@ bool scheduler_step(SpaceScheduler *scheduler, const SpaceWork *work, int64_t *p
     const Discovery *discovery = &work->discovery;
     bool waits = !discovery->keep_all && discovery->bookmarks_waiting &&
                  discovery->fetched + discovery->underway == 0;
-    g_autoptr(GError) problem = NULL;
 
     if (discovery->id)
         *pause = MIN(*pause, SLOW_LINK);
-    if (discovery->id && !waits ? discover(scheduler, work, pause, &problem)
-                                : idle(scheduler, work, pause, &problem))
+    if (discovery->id && !waits ? discover(scheduler, work, pause, error)
+                                : idle(scheduler, work, pause, error))
         return true;
     /* Links that were chosen may not have been released, so the next step starts afresh. */
     release_lease(scheduler);
-    g_propagate_error(error, g_steal_pointer(&problem));
     return false;
 }

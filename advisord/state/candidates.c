@@ -73,13 +73,13 @@ void candidates_set_rules(Candidates *candidates, const SiteRuleList *rules)
         host->rule = rule_for(candidates, host->name);
 }
 
-static SiteStats *site_of(Candidates *candidates, const char *url)
+static Yield *site_of(Candidates *candidates, const char *url)
 {
     g_autofree char *name = url_site(url);
-    SiteStats *site = g_hash_table_lookup(candidates->sites, name);
+    Yield *site = g_hash_table_lookup(candidates->sites, name);
 
     if (!site) {
-        site = g_new0(SiteStats, 1);
+        site = g_new0(Yield, 1);
         g_hash_table_insert(candidates->sites, g_steal_pointer(&name), site);
     }
     return site;
@@ -178,7 +178,7 @@ void candidate_add_yield(const Candidate *candidate, Yield yield)
 
     yield_add(&candidate->section->yield, yield);
     yield_add(is_navigational(candidate) ? &host->navigational : &host->direct, yield);
-    yield_add(&host->site->yield, yield);
+    yield_add(host->site, yield);
 }
 
 bool candidate_is_exhausted(const Candidate *candidate)
@@ -208,6 +208,6 @@ void candidates_reset_counts(Candidates *candidates)
         HostStats *host = value;
 
         *host = (HostStats){ host->name, host->site, host->rule };
-        *host->site = (SiteStats){ 0 };
+        *host->site = (Yield){ 0 };
     }
 }

@@ -1,5 +1,4 @@
-/* The candidates for fetching: each URL that a space's pages link to, once, with its host and site.
- */
+/* Candidates for fetching: each URL that a space's pages link to, with its host and site. */
 #pragma once
 
 #include "advisord/state/url-features.h"
@@ -15,12 +14,8 @@ typedef struct {
 } Yield;
 
 typedef struct {
-    Yield yield;
-} SiteStats;
-
-typedef struct {
     char *name;
-    SiteStats *site;
+    Yield *site; /* shared by the site's hosts, so it also identifies the site */
     SiteRuleKind rule;
     bool bookmarked;
     Yield direct, navigational; /* by plain links, and by those of menus or to listings */
@@ -41,7 +36,7 @@ typedef struct {
     uint32_t parents; /* pages that link to it; it goes with the last one */
     uint32_t tried;   /* the latest round that knew it to be fetched, saved or released */
     uint32_t row;     /* of its page in that round's corpus, or NO_ROW */
-    uint32_t slot;    /* for whoever ranks; 0 between uses */
+    uint32_t slot;    /* of its evidence in link-scores.c, plus 1; 0 between uses */
     uint32_t words[URL_WORDS];
     uint8_t word_count;
     uint8_t url_kind;

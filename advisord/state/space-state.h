@@ -4,6 +4,7 @@
 #include "advisord/state/page-features.h"
 #include "advisord/state/traps.h"
 
+/* What the user has shown of a page. */
 typedef enum {
     OPINION_NONE, /* a find that waits */
     OPINION_LIKED,
@@ -12,6 +13,7 @@ typedef enum {
     OPINION_EXCLUDED
 } Opinion;
 
+/* A bookmark or a find. */
 typedef struct {
     Id id;
     Key key;
@@ -29,6 +31,7 @@ typedef struct {
     uint64_t digest;
 } SavedPage;
 
+/* A link of the space's trail. */
 typedef struct {
     Key key;
     Purpose purpose;
@@ -70,7 +73,7 @@ typedef struct {
     GPtrArray *items;  /* of feeds, as PageFeatures */
     GArray *selected;  /* of SelectedPage */
     uint64_t folders_digest, rules_digest;
-    uint32_t selection, round; /* count up, for stamps that need no clearing */
+    uint32_t selection, round; /* rise with each use, so that older marks need no clearing */
 } SpaceState;
 
 SpaceState *space_state_new(size_t link_limit);

@@ -547,8 +547,8 @@ int main(void)
         cmocka_unit_test(stopping_ends_the_discovery_that_runs_and_not_a_later_one),
         cmocka_unit_test(a_discovery_is_its_users_alone_and_needs_a_limit),
         cmocka_unit_test(fingerprints_keep_their_ids_from_round_to_round),
-        cmocka_unit_test(
-            no_folder_is_suggested_for_another_users_page), /* last: it starts an advisor */
+        /* Last, since it starts an advisor. */
+        cmocka_unit_test(no_folder_is_suggested_for_another_users_page),
     };
 
     return cmocka_run_group_tests(tests, start_stores, stop_stores);

@@ -135,7 +135,7 @@ static bool choose_pages(const Scope *scope, Id id, GArray *ids, GError **error)
     return true;
 }
 
-/* A hit's slot is the word's TermId in the tally, and its id the context. */
+/* A hit's slot is the word's TermId in the totals, and its id the context. */
 static Shortlist weigh_counts(const WordTotals *totals, const Index *index, unsigned wanted,
                               size_t limit)
 {

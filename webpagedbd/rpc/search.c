@@ -21,7 +21,7 @@ static bool list_ranked(const Scope *scope, const Ranked *ranked, NodeList *list
     }
     list->total = ranked->total;
     if (covered && (ranked->more || covered < ranked->count))
-        list->next = position_cursor(ranked->marks[covered - 1]);
+        list->next = position_cursor(ranked->positions[covered - 1]);
     return true;
 }
 

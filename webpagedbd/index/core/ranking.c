@@ -81,14 +81,14 @@ bool window_read(const Paging *paging, Window *window, GError **error)
            fail(error, STATUS_INVALID, _("the cursor is not from this list; start it again"));
 }
 
-char *position_cursor(ListPosition mark)
+char *position_cursor(ListPosition position)
 {
-    return g_strdup_printf("%u.%u", mark.first, mark.second);
+    return g_strdup_printf("%u.%u", position.first, position.second);
 }
 
-void ranked_add(Ranked *ranked, Id id, float score, ListPosition mark)
+void ranked_add(Ranked *ranked, Id id, float score, ListPosition position)
 {
     ranked->ids[ranked->count] = id;
     ranked->scores[ranked->count] = score;
-    ranked->marks[ranked->count++] = mark;
+    ranked->positions[ranked->count++] = position;
 }

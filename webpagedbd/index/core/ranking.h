@@ -40,15 +40,15 @@ typedef struct {
 } Window;
 
 bool window_read(const Paging *paging, Window *window, GError **error);
-char *position_cursor(ListPosition mark);
+char *position_cursor(ListPosition position);
 
 /* One page of a ranked list. */
 typedef struct {
     Id ids[BATCH_MAX];
     float scores[BATCH_MAX];
-    ListPosition marks[BATCH_MAX]; /* where the list goes on after each */
+    ListPosition positions[BATCH_MAX]; /* where the list goes on after each */
     size_t count, total;
     bool more;
 } Ranked;
 
-void ranked_add(Ranked *ranked, Id id, float score, ListPosition mark);
+void ranked_add(Ranked *ranked, Id id, float score, ListPosition position);

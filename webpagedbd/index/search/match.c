@@ -349,7 +349,7 @@ static bool may_adjoin(PairFilter pairs, const Clause *clause, Stemming stemming
     return true;
 }
 
-static MatchResult clause_verdict(const Match *match, size_t at, uint32_t slot, const bool *found)
+static MatchResult clause_result(const Match *match, size_t at, uint32_t slot, const bool *found)
 {
     const Clause *clause = &match->query->clauses[at];
 
@@ -377,7 +377,7 @@ MatchResult match_result(const Match *match, uint32_t slot, const bool *found)
         MatchResult any = MATCH_NO;
 
         for (size_t end = group_end(query, at); at < end; at++) {
-            MatchResult one = clause_verdict(match, at, slot, found);
+            MatchResult one = clause_result(match, at, slot, found);
 
             any = MAX(any, query->clauses[at].negated ? MATCH_YES - one : one);
         }

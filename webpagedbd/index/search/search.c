@@ -4,7 +4,7 @@
 
 enum {
     TEXTS_AT_ONCE = 32,
-    SIEVE_MAX = 512, /* of the hits beyond the page, this many are sampled for the total */
+    SAMPLE_MAX = 512, /* of the hits beyond the page, this many are sampled for the total */
 };
 
 typedef struct {
@@ -16,16 +16,16 @@ typedef struct {
     size_t read, passed; /* texts, and those of them that matched */
 } Search;
 
-/* Settles the open verdicts, at most TEXTS_AT_ONCE, by reading those pages. */
-static bool settle(Search *search, const Hit *hits, MatchResult *verdicts, size_t count,
-                   GError **error)
+/* Decides each MATCH_MAYBE, of which there are at most TEXTS_AT_ONCE, by reading its page. */
+static bool verify_phrases(Search *search, const Hit *hits, MatchResult *results, size_t count,
+                           GError **error)
 {
     g_auto(Sources) sources = { 0 };
     Id ids[TEXTS_AT_ONCE];
     size_t open = 0, next = 0;
 
     for (size_t i = 0; i < count; i++)
-        if (verdicts[i] == MATCH_MAYBE)
+        if (results[i] == MATCH_MAYBE)
             ids[open++] = hits[i].id;
     if (!open)
         return true;
@@ -44,15 +44,16 @@ static bool settle(Search *search, const Hit *hits, MatchResult *verdicts, size_
         if (!text)
             return false;
         phrases_find(search->match->query, &sources.items[next++], text, found);
-        verdicts[i] = match_result(search->match, hits[i].slot, found);
+        results[i] = match_result(search->match, hits[i].slot, found);
         search->read++;
-        search->passed += verdicts[i] == MATCH_YES;
+        search->passed += results[i] == MATCH_YES;
     }
     return texts != NULL;
 }
 
-/* Judges the hits from `first` on, until `wanted` of them may match; gives how many it took. */
-static size_t judge(Search *search, size_t first, size_t wanted, MatchResult *verdicts)
+/* Tests the hits from `first` on by the index alone, until `wanted` of them may match; gives how
+ * many it took. */
+static size_t screen_hits(Search *search, size_t first, size_t wanted, MatchResult *results)
 {
     Match *match = search->match;
     size_t at = first, open = 0;
@@ -66,10 +67,10 @@ static size_t judge(Search *search, size_t first, size_t wanted, MatchResult *ve
             search->ranked += order_first(&match->order, match->hits + search->ranked,
                                           match->count - search->ranked, more);
         }
-        verdicts[at] =
+        results[at] =
             search->has_phrase ? match_result(match, match->hits[at].slot, NULL) : MATCH_YES;
-        wanted -= verdicts[at] != MATCH_NO;
-        open += verdicts[at] == MATCH_MAYBE;
+        wanted -= results[at] != MATCH_NO;
+        open += results[at] == MATCH_MAYBE;
     }
     return at - first;
 }
@@ -78,9 +79,9 @@ static size_t judge(Search *search, size_t first, size_t wanted, MatchResult *ve
 static bool count_rest(Search *search, size_t first, size_t *total, GError **error)
 {
     const Match *match = search->match;
-    size_t rest = match->count - first, taken = MIN(rest, SIEVE_MAX), sure = 0, open = 0;
-    Hit hits[SIEVE_MAX];
-    MatchResult verdicts[SIEVE_MAX];
+    size_t rest = match->count - first, taken = MIN(rest, SAMPLE_MAX), sure = 0, open = 0;
+    Hit hits[SAMPLE_MAX];
+    MatchResult results[SAMPLE_MAX];
 
     if (!search->has_phrase || !rest) {
         *total += rest;
@@ -88,16 +89,16 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
     }
     for (size_t i = 0; i < taken; i++) {
         hits[i] = match->hits[first + i * rest / taken];
-        verdicts[i] = match_result(match, hits[i].slot, NULL);
-        open += verdicts[i] == MATCH_MAYBE;
+        results[i] = match_result(match, hits[i].slot, NULL);
+        open += results[i] == MATCH_MAYBE;
     }
     if (taken == rest && open <= TEXTS_AT_ONCE) {
-        if (!settle(search, hits, verdicts, taken, error))
+        if (!verify_phrases(search, hits, results, taken, error))
             return false;
         open = 0;
     }
     for (size_t i = 0; i < taken; i++)
-        sure += verdicts[i] == MATCH_YES;
+        sure += results[i] == MATCH_YES;
 
     double passing = (search->passed + 1.0) / (search->read + 1.0);
 
@@ -105,25 +106,25 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
     return true;
 }
 
-/* A Mark is the hit at which to go on, and the matches before it. */
+/* A ListPosition is the hit at which to go on, and the matches before it. */
 static bool take_page(Search *search, const Window *window, size_t skip, Ranked *ranked,
                       GError **error)
 {
     const Match *match = search->match;
-    g_autofree MatchResult *verdicts = g_new(MatchResult, match->count + 1);
+    g_autofree MatchResult *results = g_new(MatchResult, match->count + 1);
     size_t at = MIN(window->from.first, match->count), found = window->from.second;
     size_t start = found + skip, end = start + window->limit;
 
     /* One match past the page tells that there is a next one. */
     while (at < match->count && found <= end) {
-        size_t count = judge(search, at, end + 1 - found, verdicts);
+        size_t count = screen_hits(search, at, end + 1 - found, results);
 
-        if (!settle(search, match->hits + at, verdicts + at, count, error))
+        if (!verify_phrases(search, match->hits + at, results + at, count, error))
             return false;
         for (; count--; at++) {
             const Hit *hit = &match->hits[at];
 
-            if (verdicts[at] != MATCH_YES)
+            if (results[at] != MATCH_YES)
                 continue;
             if (found >= start && found < end)
                 ranked_add(ranked, hit->id, match->scores[hit->slot],

@@ -194,7 +194,7 @@ static void improve(const Query *query, const char *text, Stemming stemming, Exc
     memset(last, 0, query->clause_count * sizeof *last);
     scanner_start(&scanner, query, text, strlen(text), stemming);
     while (best->clauses < wanted && scanner_next(&scanner, &span)) {
-        Excerpt passage = { text, span.start, span.end };
+        Excerpt excerpt = { text, span.start, span.end };
 
         if (query->clauses[span.clause].negated)
             continue;
@@ -203,12 +203,12 @@ static void improve(const Query *query, const char *text, Stemming stemming, Exc
         last[span.clause] = span;
         for (size_t i = 0; i < query->clause_count; i++) {
             if (i == span.clause || (last[i].end && last[i].start + SNIPPET_BYTES >= span.end)) {
-                passage.start = MIN(passage.start, last[i].start);
-                passage.clauses++;
+                excerpt.start = MIN(excerpt.start, last[i].start);
+                excerpt.clauses++;
             }
         }
-        if (passage.clauses > best->clauses)
-            *best = passage;
+        if (excerpt.clauses > best->clauses)
+            *best = excerpt;
     }
 }
 
@@ -220,14 +220,14 @@ static size_t character_start(const char *text, size_t at)
 }
 
 /* The start of the line or the sentence if that is near, and else of a word. */
-static size_t snippet_start(const Excerpt *passage)
+static size_t snippet_start(const Excerpt *excerpt)
 {
-    const char *text = passage->text;
-    size_t length = MIN(passage->end - passage->start, SNIPPET_BYTES);
-    size_t lead = MIN(MIN(SNIPPET_LEAD, SNIPPET_BYTES - length), passage->start);
-    size_t earliest = passage->start - lead;
+    const char *text = excerpt->text;
+    size_t length = MIN(excerpt->end - excerpt->start, SNIPPET_BYTES);
+    size_t lead = MIN(MIN(SNIPPET_LEAD, SNIPPET_BYTES - length), excerpt->start);
+    size_t earliest = excerpt->start - lead;
 
-    for (size_t at = passage->start; at > earliest; at--)
+    for (size_t at = excerpt->start; at > earliest; at--)
         if (text[at - 1] == '\n' || (at > 1 && text[at - 1] == ' ' && text[at - 2] == '.'))
             return at;
     if (!earliest)
@@ -238,13 +238,13 @@ static size_t snippet_start(const Excerpt *passage)
     return space ? (size_t)(space + 1 - text) : character_start(text, earliest);
 }
 
-static size_t snippet_end(const Excerpt *passage, size_t start)
+static size_t snippet_end(const Excerpt *excerpt, size_t start)
 {
-    const char *text = passage->text;
-    size_t most = CLAMP(passage->end - MIN(start, passage->end), SNIPPET_BYTES, MATCH_BYTES_MAX);
+    const char *text = excerpt->text;
+    size_t most = CLAMP(excerpt->end - MIN(start, excerpt->end), SNIPPET_BYTES, MATCH_BYTES_MAX);
     size_t end = start + strnlen(text + start, most);
 
-    for (size_t at = end; at >= passage->end && at + BOUNDARY_REACH > end; at--)
+    for (size_t at = end; at >= excerpt->end && at + BOUNDARY_REACH > end; at--)
         if (!text[at] || g_ascii_isspace(text[at]))
             return at;
     return character_start(text, end);

@@ -355,7 +355,7 @@ static bool check_likeness(Likeness by, GError **error)
            fail(error, STATUS_INVALID, _("pages are similar by content, size or images"));
 }
 
-/* A Mark is the last page's similarity, as the bits of a float, and its id. */
+/* A ListPosition is the last page's similarity, as the bits of a float, and its id. */
 bool similar_pages(Index *index, ProfileNorms *norms, const Subject *subject,
                    const Nearness *nearness, Ranked *ranked, GError **error)
 {

@@ -9,9 +9,9 @@
 
 enum { ENDLESS = 4000 };
 
-typedef char *(*SiteStats)(const char *path, unsigned number);
+typedef char *(*Yield)(const char *path, unsigned number);
 
-static void visit(BreadthFirst *crawl, SiteStats site, Step step, const char *url)
+static void visit(BreadthFirst *crawl, Yield site, Step step, const char *url)
 {
     const char *path = strchr(url + strlen("http://"), '/');
     const char *digits = path + strcspn(path, "0123456789");
@@ -25,7 +25,7 @@ static void visit(BreadthFirst *crawl, SiteStats site, Step step, const char *ur
 }
 
 /* Gives the number of fetches. */
-static unsigned crawl(SiteStats site, char *start)
+static unsigned crawl(Yield site, char *start)
 {
     g_autoptr(BreadthFirst) crawl = breadth_first_new(true, 100000);
     Placement filed = { 7 };
