@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "common/base/clock.h"
+#include "common/extract/kind.h"
 #include "common/extract/page.h"
 #include "common/extract/sitemap.h"
 #include "common/feed/feed.h"

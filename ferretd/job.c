@@ -7,6 +7,7 @@
 #include "common/extract/outline/metadata.h"
 #include "common/extract/page-number.h"
 #include "common/extract/page.h"
+#include "common/extract/parts.h"
 #include "common/extract/sitemap.h"
 #include "common/feed/feed.h"
 #include "common/page/stand-in.h"

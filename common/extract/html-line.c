@@ -1,7 +1,7 @@
 #include "common/extract/html-line.h"
 
 #include "common/base/utf8.h"
-#include "common/extract/outline/outline.h"
+#include "common/extract/outline/read.h"
 #include "common/html/spacing.h"
 
 char *html_to_line(const char *html, size_t limit)

@@ -27,7 +27,7 @@ static uint32_t best_box(const Survey *s)
 
     for (uint32_t i = 1; i < s->outline->boxes->len; i++) {
         const Box *box = BOX(s->outline, i);
-        const Tally *tally = &s->tallies[i];
+        const BoxTally *tally = &s->tallies[i];
         float score = i == headed && !tally->teasers ? tally->prose : tally->worth;
 
         /* Only a long text outweighs a mark, or a footer would beat a page of two lines. */
@@ -61,7 +61,7 @@ static bool has_text_beside(const Survey *s, uint32_t index)
 {
     enum { PARAGRAPHS_MIN = 600 };
     const Box *box = BOX(s->outline, index);
-    const Tally *tally = &s->tallies[index];
+    const BoxTally *tally = &s->tallies[index];
     bool headed = BLOCK(s->outline, box->first_block)->heading;
     float paragraphs = 0;
 
@@ -88,11 +88,11 @@ static bool has_text_beside(const Survey *s, uint32_t index)
 static uint32_t narrow(const Survey *s, uint32_t root)
 {
     const float marked_share = 0.7F, plain_share = 0.85F;
-    const Tally whole = s->tallies[root];
+    const BoxTally whole = s->tallies[root];
 
     for (uint32_t i = root + 1; i < BOX(s->outline, root)->end; i++) {
         const Box *box = BOX(s->outline, i);
-        const Tally *tally = &s->tallies[i];
+        const BoxTally *tally = &s->tallies[i];
         float share = tally->prose / whole.prose;
 
         if (tally->apart || box->kind == BOX_PARAGRAPH || is_section(s, box) ||
@@ -124,7 +124,7 @@ static uint32_t widen_to_posts(const Survey *s, uint32_t root)
 
     for (uint32_t i = 1; i < s->outline->boxes->len; i++) {
         const Box *box = BOX(s->outline, i);
-        const Tally *tally = &s->tallies[i];
+        const BoxTally *tally = &s->tallies[i];
 
         if (!tally->in_post || tally->size == tally->linked || tally->in_teaser ||
             tally->trust < s->tallies[best].trust ||
@@ -216,7 +216,7 @@ static void keep_summary(const Survey *s, const Box *whole, bool *kept)
     }
 }
 
-static bool is_index(const Tally *page, const Tally *text)
+static bool is_index(const BoxTally *page, const BoxTally *text)
 {
     enum { TEASERS_MIN = 3, LINKED_MIN = 60, INTRODUCTION_MAX = 600, BLURB_MAX = 300 };
     float prose = text->teasers ? text->worth : text->prose;
@@ -239,7 +239,7 @@ static bool *find_dialogs(const Survey *s)
 MainText main_text_find(const Outline *outline)
 {
     const Survey s = survey_take(outline);
-    g_autofree Tally *tallies = s.tallies;
+    g_autofree BoxTally *tallies = s.tallies;
     uint32_t root = best_box(&s), page = tallies[s.main].size > 0 ? s.main : 0;
     MainText found = { g_new0(bool, outline->blocks->len + 1), find_dialogs(&s), s.headline,
                        is_index(&tallies[page], &tallies[root]),

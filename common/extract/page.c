@@ -1,8 +1,9 @@
 #include "common/extract/page.h"
 
 #include "common/base/utf8.h"
-#include "common/extract/page-build.h"
-#include "common/extract/page-parts.h"
+#include "common/extract/build.h"
+#include "common/extract/formats.h"
+#include "common/extract/parts.h"
 #include "common/extract/sitemap.h"
 #include "common/html/charset.h"
 
@@ -11,13 +12,13 @@ enum { SNIFF_SIZE = 1024, CONTENT_TYPE_MAX = 256 };
 #define ZIP_ENTRY "PK\3\4"
 #define ZIP_END "PK\5\6"
 
-typedef enum { FORMAT_OTHER, FORMAT_HTML, FORMAT_PLAIN, FORMAT_UNTOLD } Format;
+typedef enum { FORMAT_OTHER, FORMAT_HTML, FORMAT_PLAIN, FORMAT_UNTOLD } BodyFormat;
 
-static Format format_of(const char *content_type)
+static BodyFormat format_of(const char *content_type)
 {
     static const struct {
         const char *type;
-        Format format;
+        BodyFormat format;
     } formats[] = {
         { "text/html", FORMAT_HTML },
         { "application/xhtml+xml", FORMAT_HTML },
@@ -45,7 +46,7 @@ bool page_type_is_readable(const char *content_type)
     return !content_type || format_of(content_type) != FORMAT_OTHER;
 }
 
-static Format sniff(const char *text, size_t length)
+static BodyFormat sniff(const char *text, size_t length)
 {
     static const char *const marks[] = { "<html", "<!doctype html", "<body", "<title",
                                          "<p>",   "<a href" };
@@ -113,7 +114,7 @@ static bool read_text(Page *page, const char *body, size_t size, GError **error)
         return false;
 
     const char *type = page->facts.content_type;
-    Format format = format_of(type);
+    BodyFormat format = format_of(type);
     size_t length = 0,
            first_size = format == FORMAT_PLAIN ? size : g_array_index(parts, BodyPart, 0).size;
     const char *url = *page->facts.url ? page->facts.url : NULL;

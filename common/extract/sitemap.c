@@ -1,7 +1,7 @@
 #include "common/extract/sitemap.h"
 
+#include "common/extract/build.h"
 #include "common/extract/link-list.h"
-#include "common/extract/page-build.h"
 #include "common/html/sax.h"
 #include "common/html/xml-root.h"
 
@@ -14,14 +14,14 @@ typedef struct {
     GString *location;
     int depth;
     bool in_location, in_index;
-} Reader;
+} SitemapReader;
 
 bool body_is_sitemap(const char *body, size_t size)
 {
     return xml_root_is(body, size, (const char *[]){ "urlset", "sitemapindex", NULL });
 }
 
-static void add_location(Reader *reader, char *text)
+static void add_location(SitemapReader *reader, char *text)
 {
     Link *link =
         link_list_get(reader->list, g_string_chunk_insert(reader->references, g_strstrip(text)));
@@ -35,7 +35,7 @@ static void add_location(Reader *reader, char *text)
 /* An image's <loc> lies a level deeper than its page's. */
 static void on_start(void *data, const char *name, G_GNUC_UNUSED const char **attributes)
 {
-    Reader *reader = data;
+    SitemapReader *reader = data;
 
     if (++reader->depth == 1)
         reader->in_index = g_str_has_suffix(name, "sitemapindex");
@@ -46,7 +46,7 @@ static void on_start(void *data, const char *name, G_GNUC_UNUSED const char **at
 
 static void on_end(void *data, G_GNUC_UNUSED const char *name)
 {
-    Reader *reader = data;
+    SitemapReader *reader = data;
 
     if (reader->in_location && reader->location->len > 0)
         add_location(reader, reader->location->str);
@@ -56,7 +56,7 @@ static void on_end(void *data, G_GNUC_UNUSED const char *name)
 
 static void on_text(void *data, const char *text, size_t length)
 {
-    Reader *reader = data;
+    SitemapReader *reader = data;
 
     if (reader->in_location)
         g_string_append_len(reader->location, text, (gssize)length);
@@ -72,7 +72,7 @@ static bool read_links(Page *page, const char *body, size_t size, GError **error
     g_autoptr(GString) location = g_string_new(NULL);
     g_auto(LinkList) list =
         link_list_start(&page->links, xml && *page->facts.url ? page->facts.url : NULL);
-    Reader reader = { &list, references, location };
+    SitemapReader reader = { &list, references, location };
 
     if (xml)
         return html_parse(text, length, &handler, &reader, error);

@@ -155,7 +155,7 @@ static float tally_blocks(const Survey *s)
 
     for (uint32_t i = 0; i < s->outline->blocks->len; i++) {
         const Block *block = BLOCK(s->outline, i);
-        Tally *tally = &s->tallies[block->box];
+        BoxTally *tally = &s->tallies[block->box];
         float prose = block_prose(s->outline, block);
 
         total += prose;
@@ -189,7 +189,7 @@ static bool is_caption(const Survey *s, const Box *box)
            box->end_block - box->first_block <= CAPTION_BLOCKS && !holds_block(box, s->headline);
 }
 
-static bool is_consent_notice(const Survey *s, const Box *box, const Tally *tally)
+static bool is_consent_notice(const Survey *s, const Box *box, const BoxTally *tally)
 {
     /* What is inside has been judged, so this holds for no wrapper of a notice and a text. */
     return box->kind == BOX_PLAIN && tally->prose > 0 && tally->prose == tally->all_prose &&
@@ -207,7 +207,7 @@ static bool fills_the_page(const Survey *s, const Box *box)
 }
 
 /* Highlighters name their wrappers after what they add, such as a toolbar or a button. */
-static bool wraps_code(const Survey *s, const Box *box, const Tally *tally)
+static bool wraps_code(const Survey *s, const Box *box, const BoxTally *tally)
 {
     return tally->code > tally->size / 2 && !BLOCK(s->outline, box->first_block)->framing &&
            !(box->hints & (HINT_FOREIGN | HINT_HIDDEN));
@@ -216,7 +216,7 @@ static bool wraps_code(const Survey *s, const Box *box, const Tally *tally)
 static bool is_apart(const Survey *s, uint32_t index, float all_prose)
 {
     const Box *box = BOX(s->outline, index);
-    const Tally *tally = &s->tallies[index];
+    const BoxTally *tally = &s->tallies[index];
 
     if (is_other_story(s, index) || (tally->code == 0 && is_caption(s, box)))
         return true;
@@ -230,7 +230,7 @@ static bool is_apart(const Survey *s, uint32_t index, float all_prose)
     return true;
 }
 
-static void add_to_parent(const Tally *tally, Tally *parent)
+static void add_to_parent(const BoxTally *tally, BoxTally *parent)
 {
     parent->has_landmark |= tally->has_landmark;
     parent->all_prose += tally->all_prose;
@@ -251,7 +251,7 @@ static void tally_boxes(const Survey *s, float all_prose)
 {
     for (uint32_t i = s->outline->boxes->len - 1; i > 0; i--) {
         const Box *box = BOX(s->outline, i);
-        Tally *tally = &s->tallies[i];
+        BoxTally *tally = &s->tallies[i];
         bool notice = is_consent_notice(s, box, tally);
 
         tally->has_landmark |= box->hints & HINT_MAIN || holds_block(box, s->headline);
@@ -273,7 +273,7 @@ static void tally_boxes(const Survey *s, float all_prose)
 Survey survey_take(const Outline *outline)
 {
     uint32_t headline = find_headline(outline);
-    Survey s = { outline, g_new0(Tally, outline->boxes->len), headline, find_main(outline),
+    Survey s = { outline, g_new0(BoxTally, outline->boxes->len), headline, find_main(outline),
                  find_story(outline, headline) };
     Hints posts = outline->is_thread ? HINT_ANSWER | HINT_POST | HINT_COMMENT : HINT_ANSWER;
 
@@ -283,7 +283,7 @@ Survey survey_take(const Outline *outline)
     tally_boxes(&s, tally_blocks(&s));
     s.tallies[0].trust = 1;
     for (uint32_t i = 1; i < outline->boxes->len; i++) {
-        const Tally *parent = &s.tallies[BOX(outline, i)->parent];
+        const BoxTally *parent = &s.tallies[BOX(outline, i)->parent];
 
         s.tallies[i].trust *= parent->trust;
         s.tallies[i].notice |= parent->notice;

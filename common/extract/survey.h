@@ -19,11 +19,11 @@ typedef struct {
     bool in_post;      /* of a thread, or in an answer */
     bool notice;       /* it is, or lies in, a consent dialog that only its words give away */
     bool has_landmark; /* the headline, or <main> */
-} Tally;
+} BoxTally;
 
 typedef struct {
     const Outline *outline;
-    Tally *tallies;    /* for each box */
+    BoxTally *tallies; /* for each box */
     uint32_t headline; /* a block, or NO_BLOCK */
     uint32_t main;     /* the box of <main>, or 0 */
     uint32_t story;    /* the <article> with the page's title and a text to go with it, or 0 */

@@ -2,7 +2,7 @@
 
 #include "common/base/error.h"
 #include "common/html/charset-label.h"
-#include "common/html/span.h"
+#include "common/html/scan.h"
 #include "common/html/xml-root.h"
 
 #include <unicode/ucnv.h>

@@ -1,7 +1,7 @@
 #include "common/html/sax.h"
 
 #include "common/html/entity.h"
-#include "common/html/span.h"
+#include "common/html/scan.h"
 #include "common/html/tree.h"
 
 enum { CHUNK = 65536 };
@@ -13,20 +13,20 @@ typedef struct {
     GString *held;   /* the attributes of one tag: names and values, each with a NUL */
     const char *end; /* of the input at hand */
     bool last;       /* no input follows that */
-} Reader;
+} SaxReader;
 
-static Reader reader_start(const HtmlHandler *handler, void *data)
+static SaxReader reader_start(const HtmlHandler *handler, void *data)
 {
-    return (Reader){ handler, data, html_tree_new(handler, data), g_string_sized_new(1024) };
+    return (SaxReader){ handler, data, html_tree_new(handler, data), g_string_sized_new(1024) };
 }
 
-static void reader_clear(Reader *r)
+static void reader_clear(SaxReader *r)
 {
     html_tree_free(r->tree);
     g_string_free(r->held, TRUE);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SaxReader, reader_clear)
 
 const char *html_attribute(const char **attributes, const char *name)
 {
@@ -75,15 +75,15 @@ static size_t copy_name(char name[HTML_NAME_SIZE], Span span)
 
 /* Each read_ function returns where its part ends. If the input at hand ends first, it returns
  * NULL, and has given no event. */
-static const char *read_text(const Reader *r, const char *at, const char *end, bool literal)
+static const char *read_text(const SaxReader *r, const char *at, const char *end, bool literal)
 {
     entities_decode(at, end, literal, r->handler->text, r->data);
     return end;
 }
 
 /* Up to the end of the tag. The list gets at most `room` pairs, and a NULL. */
-static const char *read_attributes(const Reader *r, const char *at, const char **list, size_t room,
-                                   bool *self_closing)
+static const char *read_attributes(const SaxReader *r, const char *at, const char **list,
+                                   size_t room, bool *self_closing)
 {
     const char *const *wanted = r->handler->only_attributes;
     size_t starts[2 * HTML_ATTRIBUTES_MAX], count = 0;
@@ -110,7 +110,7 @@ static const char *read_attributes(const Reader *r, const char *at, const char *
 }
 
 /* `at` follows the start tag, which waits until the end of the text is known. */
-static const char *read_raw_text(const Reader *r, const char *at, const Tag *tag,
+static const char *read_raw_text(const SaxReader *r, const char *at, const Tag *tag,
                                  const char **attributes)
 {
     const char *end = html_raw_text_end(at, r->end, tag->name);
@@ -124,7 +124,7 @@ static const char *read_raw_text(const Reader *r, const char *at, const Tag *tag
     return tag->kind >= ELEMENT_LITERAL ? read_text(r, at, end, tag->kind == ELEMENT_LITERAL) : end;
 }
 
-static const char *read_tag(const Reader *r, const char *open)
+static const char *read_tag(const SaxReader *r, const char *open)
 {
     bool is_end = open[1] == '/', self_closing;
     const char *name = open + 1 + is_end, *attributes[2 * HTML_ATTRIBUTES_MAX + 1];
@@ -157,7 +157,7 @@ static const char *find(const char *at, const char *end, const char *mark)
 
 /* `at` is the start of the section's text. One that is still open where the next starts, past the
  * end of its item, has lost its own end, and is read as markup. */
-static const char *read_cdata(const Reader *r, const char *at)
+static const char *read_cdata(const SaxReader *r, const char *at)
 {
     const char *following = find(at, r->end, CDATA_START);
     const char *limit = following ? following : r->end;
@@ -171,7 +171,7 @@ static const char *read_cdata(const Reader *r, const char *at)
     return end ? read_text(r, at, end, true) + strlen(CDATA_END) : NULL;
 }
 
-static const char *read_markup(const Reader *r, const char *at)
+static const char *read_markup(const SaxReader *r, const char *at)
 {
     size_t left = r->end - at;
 
@@ -184,7 +184,7 @@ static const char *read_markup(const Reader *r, const char *at)
     return html_comment_end(at, r->end);
 }
 
-static const char *read_part(const Reader *r, const char *at)
+static const char *read_part(const SaxReader *r, const char *at)
 {
     if (!r->last && r->end - at <= HTML_NAME_SIZE + ENTITY_MAX)
         return NULL;
@@ -203,7 +203,7 @@ static const char *read_part(const Reader *r, const char *at)
 
 /* Returns how many bytes it took, or -1. Unless the text is the `last`, it leaves an unfinished
  * part for a call that brings more. */
-static gssize read_parts(Reader *r, const char *text, size_t length, bool last, GError **error)
+static gssize read_parts(SaxReader *r, const char *text, size_t length, bool last, GError **error)
 {
     const char *at = text;
 
@@ -232,7 +232,7 @@ bool html_parse(const char *text, size_t length, const HtmlHandler *handler, voi
     if (has_too_many_tags(text, length))
         return fail(error, STATUS_TOO_LARGE, _("the markup has more than %d tags"), HTML_TAGS_MAX);
 
-    g_auto(Reader) reader = reader_start(handler, data);
+    g_auto(SaxReader) reader = reader_start(handler, data);
 
     return read_parts(&reader, text, length, true, error) >= 0;
 }
@@ -240,7 +240,7 @@ bool html_parse(const char *text, size_t length, const HtmlHandler *handler, voi
 bool html_parse_stream(ByteSource read, void *source, const HtmlHandler *handler, void *data,
                        GError **error)
 {
-    g_auto(Reader) reader = reader_start(handler, data);
+    g_auto(SaxReader) reader = reader_start(handler, data);
     g_autoptr(GString) input = g_string_new(NULL);
 
     for (gssize got = 1; got > 0;) {

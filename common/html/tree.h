@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "common/html/sax.h"
+#include "common/html/handler.h"
 
 enum { HTML_NAME_SIZE = 48 };
 

@@ -54,9 +54,9 @@ static bool looks_random(const char *at, const char *end)
 
 typedef struct {
     bool acts, has_object;
-} Parameters;
+} QueryTraits;
 
-static void read_parameter(Parameters *found, const char *name, const char *end)
+static void read_parameter(QueryTraits *found, const char *name, const char *end)
 {
     const char *sign = span_find(name, end, '=');
     const char *value = sign + (sign < end);
@@ -69,9 +69,9 @@ static void read_parameter(Parameters *found, const char *name, const char *end)
 }
 
 /* Those of the query, and those that follow a semicolon in the path. */
-static Parameters read_parameters(const ParsedUrl *url)
+static QueryTraits read_parameters(const ParsedUrl *url)
 {
-    Parameters found = { 0 };
+    QueryTraits found = { 0 };
     const char *at = span_find(url->path, url->query, ';');
 
     while (at < url->fragment) {
@@ -131,7 +131,7 @@ static const char *hazard_of(const char *url, bool may_hold_secret)
     if (parsed.host > parsed.user)
         return holds_secret;
 
-    Parameters parameters = read_parameters(&parsed);
+    QueryTraits parameters = read_parameters(&parsed);
 
     if (parameters.acts || path_acts(&parsed, parameters.has_object))
         return N_("opening it would do something, such as log out, unsubscribe or delete");

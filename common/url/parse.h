@@ -2,8 +2,7 @@
  * a browser, and take several times as long. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "common/base/span.h"
 
 enum { HOST_MAX = 255 };
 
@@ -48,12 +47,4 @@ static inline int percent_decode(const char *at, const char *end)
     if (*at != '%' || end - at < 3 || !g_ascii_isxdigit(at[1]) || !g_ascii_isxdigit(at[2]))
         return -1;
     return g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]);
-}
-
-/* The first `c`, or `end`. */
-static inline const char *span_find(const char *at, const char *end, char c)
-{
-    const char *found = memchr(at, c, (size_t)(end - at));
-
-    return found ? found : end;
 }

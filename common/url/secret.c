@@ -11,18 +11,9 @@
 enum { SECRET_MIN = 4, STRETCH_MIN = 10, RANDOM_MIN = 16 };
 enum { NAME_LENGTH_MAX = 48, ENDING_MAX = 13, NESTING_MAX = 3 };
 
-typedef struct {
-    const char *at, *end;
-} Span;
-
-static size_t length_of(Span span)
-{
-    return (size_t)(span.end - span.at);
-}
-
 static bool starts_with(Span span, const char *start)
 {
-    return length_of(span) >= strlen(start) && memcmp(span.at, start, strlen(start)) == 0;
+    return span_length(span) >= strlen(start) && memcmp(span.start, start, strlen(start)) == 0;
 }
 
 /* ---- What a value looks like ---- */
@@ -41,7 +32,7 @@ static Shape shape_of(Span span)
     Shape shape = { 0 };
     unsigned stretch = 0, word = 0;
 
-    for (const char *at = span.at; at < span.end; at++) {
+    for (const char *at = span.start; at < span.end; at++) {
         stretch = g_ascii_isalnum(*at) ? stretch + 1 : 0;
         word = g_ascii_islower(*at) ? word + 1 : 0;
         shape.digits += g_ascii_isdigit(*at);
@@ -61,15 +52,15 @@ static Shape shape_of(Span span)
 /* Most long segments have neither a digit nor a capital, which is quick to see. */
 static bool is_slug(Span span)
 {
-    while (span.at < span.end && (*span.at < '0' || *span.at > 'Z'))
-        span.at++;
-    return span.at == span.end;
+    while (span.start < span.end && (*span.start < '0' || *span.start > 'Z'))
+        span.start++;
+    return span.start == span.end;
 }
 
 /* As a generator makes it, and unlike a title or the name of a class. */
 static bool is_random(Span span)
 {
-    if (length_of(span) < RANDOM_MIN || is_slug(span))
+    if (span_length(span) < RANDOM_MIN || is_slug(span))
         return false;
 
     Shape shape = shape_of(span);
@@ -93,14 +84,14 @@ static bool is_opaque(Span span)
                       shape.upper + shape.digits >= RANDOM_MIN;
 
     return (shape.longest >= MIXED_MIN && shape.turns > 0) || is_licence ||
-           (shape.digits >= DIGITS_MIN && shape.digits == length_of(span)) ||
+           (shape.digits >= DIGITS_MIN && shape.digits == span_length(span)) ||
            (shape.longest >= LONG && shape.humps == 0) || is_random(span);
 }
 
 /* That of an account or a coin on Ethereum, which its sites call a token. */
 static bool is_coin_address(Span span)
 {
-    return length_of(span) == 42 && starts_with(span, "0x");
+    return span_length(span) == 42 && starts_with(span, "0x");
 }
 
 /* Issuers mark their keys, so that one that has leaked can be recognised. */
@@ -114,28 +105,28 @@ static bool has_issued_form(Span span)
         "GOCSPX-", "Bearer%20", "Bearer+",  "(S(", /* a session of ASP.NET */
     };
 
-    if (length_of(span) < RANDOM_MIN + 4)
+    if (span_length(span) < RANDOM_MIN + 4)
         return false;
     /* A JSON Web Token: three parts in base 64, of which the first is an object. */
     if (starts_with(span, "eyJ")) {
-        const char *dot = span_find(span.at, span.end, '.');
+        const char *dot = span_find(span.start, span.end, '.');
 
         return dot < span.end && span_find(dot + 1, span.end, '.') < span.end;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-        if (*span.at == *prefixes[i] && starts_with(span, prefixes[i])) {
-            Span rest = { span.at + strlen(prefixes[i]), span.end };
+        if (*span.start == *prefixes[i] && starts_with(span, prefixes[i])) {
+            Span rest = { span.start + strlen(prefixes[i]), span.end };
 
             return is_random(rest) || (is_opaque(rest) && shape_of(rest).longest >= 2 * RANDOM_MIN);
         }
     }
 
     /* That of a Telegram bot: its number, a colon and the secret. */
-    const char *number = span.at + (starts_with(span, "bot") ? strlen("bot") : 0);
+    const char *number = span.start + (starts_with(span, "bot") ? strlen("bot") : 0);
     Span rest = { number + strspn(number, "0123456789"), span.end };
 
-    return rest.at >= number + 5 && rest.at < rest.end && length_of(rest) > 30 &&
-           (*rest.at == ':' || starts_with(rest, "%3A")) && is_opaque(rest);
+    return rest.start >= number + 5 && rest.start < rest.end && span_length(rest) > 30 &&
+           (*rest.start == ':' || starts_with(rest, "%3A")) && is_opaque(rest);
 }
 
 /* ---- What a name says ---- */
@@ -149,7 +140,7 @@ typedef struct {
 static char *spell(Name *name, Span span)
 {
     name->length = 0;
-    for (const char *at = span.end - MIN(length_of(span), NAME_LENGTH_MAX); at < span.end; at++) {
+    for (const char *at = span.end - MIN(span_length(span), NAME_LENGTH_MAX); at < span.end; at++) {
         int byte = percent_decode(at, span.end);
         char c = (char)(byte < 0 ? *at : byte);
 
@@ -226,17 +217,17 @@ static bool is_identifier(Span segment)
     Shape shape = shape_of(segment);
 
     return (shape.upper > 0 && shape.in_words == 0) || shape.digits > 0 ||
-           memchr(segment.at, '@', length_of(segment));
+           memchr(segment.start, '@', span_length(segment));
 }
 
 static unsigned segment_roles(Span segment)
 {
     Name name;
 
-    return length_of(segment) > NAME_LENGTH_MAX
+    return span_length(segment) > NAME_LENGTH_MAX
                ? 0
-               : compound_roles(
-                     spell(&name, (Span){ segment.at, span_find(segment.at, segment.end, '.') }));
+               : compound_roles(spell(
+                     &name, (Span){ segment.start, span_find(segment.start, segment.end, '.') }));
 }
 
 /* Whether the end of this path says that what comes next lets its holder in. */
@@ -244,16 +235,16 @@ static bool path_admits(Span path)
 {
     enum { REACH = 4 };
 
-    for (int i = 0; i < REACH && path.at < path.end; i++) {
-        const char *slash = memrchr(path.at, '/', length_of(path));
-        Span segment = { slash ? slash + 1 : path.at, path.end };
+    for (int i = 0; i < REACH && path.start < path.end; i++) {
+        const char *slash = memrchr(path.start, '/', span_length(path));
+        Span segment = { slash ? slash + 1 : path.start, path.end };
         unsigned roles = segment_roles(segment);
 
         if (roles & ADMITS)
             return true;
-        if (!roles && length_of(segment) > 0 && !is_identifier(segment))
+        if (!roles && span_length(segment) > 0 && !is_identifier(segment))
             return false;
-        path.end = slash ? slash : path.at;
+        path.end = slash ? slash : path.start;
     }
     return false;
 }
@@ -261,7 +252,7 @@ static bool path_admits(Span path)
 /* Slack's webhooks are /services/TEAM/BOT/SECRET. */
 static bool is_slack_hook(Span before)
 {
-    const char *bot = starts_with(before, "/services/T") ? strstr(before.at, "/B") : NULL;
+    const char *bot = starts_with(before, "/services/T") ? strstr(before.start, "/B") : NULL;
 
     return bot && bot < before.end;
 }
@@ -272,14 +263,14 @@ static bool segment_is_secret(Span before, Span segment)
         return true;
 
     /* The word may be in the same segment, as in "private-TOKEN". */
-    const char *mark = segment.at + strcspn(segment.at, "-_=:/");
-    const char *dot = memrchr(segment.at, '.', length_of(segment));
+    const char *mark = segment.start + strcspn(segment.start, "-_=:/");
+    const char *dot = memrchr(segment.start, '.', span_length(segment));
 
     if (is_coin_address(segment) || (dot && starts_with((Span){ dot, segment.end }, ".htm")))
         return false;
     return is_random(segment) &&
            (path_admits(before) || is_slack_hook(before) ||
-            (mark < segment.end && segment_roles((Span){ segment.at, mark }) & ADMITS &&
+            (mark < segment.end && segment_roles((Span){ segment.start, mark }) & ADMITS &&
              shape_of(segment).longest >= RANDOM_MIN));
 }
 
@@ -290,7 +281,7 @@ static bool holds_secret(Span path, const char *end, unsigned depth);
 /* A value or a segment may be a URL itself, such as the page to go to after signing in. */
 static bool nests_secret(Span value, unsigned depth)
 {
-    const char *at = value.at;
+    const char *at = value.start;
 
     while (at < value.end && *at != '/' && *at != '?' && percent_decode(at, value.end) != '/' &&
            percent_decode(at, value.end) != '=' && percent_decode(at, value.end) != '%')
@@ -298,7 +289,7 @@ static bool nests_secret(Span value, unsigned depth)
     if (at == value.end || depth == NESTING_MAX)
         return false;
 
-    g_autofree char *url = g_uri_unescape_segment(value.at, value.end, NULL);
+    g_autofree char *url = g_uri_unescape_segment(value.start, value.end, NULL);
     const char *slashes = url ? strstr(url, "://") : NULL;
 
     if (!url)
@@ -333,28 +324,29 @@ static bool is_secret_by_name(Span path, Span name, Span value)
 
 static bool parameter_is_secret(Span path, Span parameter, unsigned depth)
 {
-    const char *sign = span_find(parameter.at, parameter.end, '=');
-    Span value = { sign < parameter.end ? sign + 1 : parameter.at, parameter.end };
+    const char *sign = span_find(parameter.start, parameter.end, '=');
+    Span value = { sign < parameter.end ? sign + 1 : parameter.start, parameter.end };
 
-    return length_of(value) >= SECRET_MIN &&
+    return span_length(value) >= SECRET_MIN &&
            (has_issued_form(value) || nests_secret(value, depth) ||
-            (sign < parameter.end && is_secret_by_name(path, (Span){ parameter.at, sign }, value)));
+            (sign < parameter.end &&
+             is_secret_by_name(path, (Span){ parameter.start, sign }, value)));
 }
 
 /* The query lies between the path and `end`. Parameters may also follow a semicolon in the path. */
 static bool holds_secret(Span path, const char *end, unsigned depth)
 {
-    for (const char *at = path.at, *stop; at < path.end; at = stop + 1) {
+    for (const char *at = path.start, *stop; at < path.end; at = stop + 1) {
         stop = span_find(at, path.end, '/');
 
         Span segment = { at, stop };
 
-        if (length_of(segment) >= RANDOM_MIN &&
-            (segment_is_secret((Span){ path.at, MAX(at - 1, path.at) }, segment) ||
-             (memchr(at, '%', length_of(segment)) && nests_secret(segment, depth))))
+        if (span_length(segment) >= RANDOM_MIN &&
+            (segment_is_secret((Span){ path.start, MAX(at - 1, path.start) }, segment) ||
+             (memchr(at, '%', span_length(segment)) && nests_secret(segment, depth))))
             return true;
     }
-    for (const char *at = span_find(path.at, path.end, ';'), *stop; at < end; at = stop) {
+    for (const char *at = span_find(path.start, path.end, ';'), *stop; at < end; at = stop) {
         stop = at + 1 + strcspn(at + 1, at < path.end ? ";?#" : "&;#");
         if (parameter_is_secret(path, (Span){ at + 1, stop }, depth))
             return true;

@@ -16,21 +16,21 @@ typedef struct {
     uint64_t hash;
     const char *start;
     bool common;
-} Token;
+} DiffWord;
 
 typedef struct {
-    Token *tokens;
+    DiffWord *tokens;
     size_t count;
-} Span;
+} WordRun;
 
 typedef struct {
-    Span before, after;
+    WordRun before, after;
 } Gap;
 
 typedef struct {
-    Token *before, *after;
+    DiffWord *before, *after;
     size_t previous; /* in the longest chain that ends here: its index plus one */
-} Anchor;
+} SharedWord;
 
 /* Scripts that are written without spaces are compared character by character. */
 static const char *word_end(const char *at)
@@ -45,25 +45,25 @@ static const char *word_end(const char *at)
     return at;
 }
 
-/* One more Token follows the counted ones, and marks the end. */
-static Span tokenize(const char *at, DiffUnit unit)
+/* One more DiffWord follows the counted ones, and marks the end. */
+static WordRun tokenize(const char *at, DiffUnit unit)
 {
-    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(DiffWord));
 
     while (*at) {
         const char *end = unit == DIFF_LINES ? strchrnul(at, '\n') : word_end(at);
 
-        g_array_append_vals(tokens, &(Token){ keyed_hash(at, end - at), at }, 1);
+        g_array_append_vals(tokens, &(DiffWord){ keyed_hash(at, end - at), at }, 1);
         at = end + (unit == DIFF_LINES ? *end != '\0' : strspn(end, " \t\n\v\f\r"));
     }
 
     size_t count = tokens->len;
 
-    g_array_append_vals(tokens, &(Token){ .start = at }, 1);
-    return (Span){ (void *)g_array_free(tokens, FALSE), count };
+    g_array_append_vals(tokens, &(DiffWord){ .start = at }, 1);
+    return (WordRun){ (void *)g_array_free(tokens, FALSE), count };
 }
 
-static bool match(Token *before, Token *after)
+static bool match(DiffWord *before, DiffWord *after)
 {
     if (before->hash != after->hash)
         return false;
@@ -71,7 +71,7 @@ static bool match(Token *before, Token *after)
     return true;
 }
 
-static void trim(Span *a, Span *b)
+static void trim(WordRun *a, WordRun *b)
 {
     while (a->count && b->count && match(a->tokens, b->tokens))
         a->tokens++, b->tokens++, a->count--, b->count--;
@@ -80,7 +80,7 @@ static void trim(Span *a, Span *b)
 }
 
 /* The longest common subsequence. */
-static void match_exactly(Span a, Span b)
+static void match_exactly(WordRun a, WordRun b)
 {
     size_t width = b.count + 1;
     g_autofree uint16_t *longest = g_new0(uint16_t, (a.count + 1) * width);
@@ -104,14 +104,14 @@ static void match_exactly(Span a, Span b)
 
 static int by_hash(const void *left, const void *right)
 {
-    const Token *a = *(Token *const *)left, *b = *(Token *const *)right;
+    const DiffWord *a = *(DiffWord *const *)left, *b = *(DiffWord *const *)right;
 
     return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash) : (a > b) - (a < b);
 }
 
-static Token **sorted(Span span)
+static DiffWord **sorted(WordRun span)
 {
-    Token **order = g_new(Token *, span.count);
+    DiffWord **order = g_new(DiffWord *, span.count);
 
     for (size_t i = 0; i < span.count; i++)
         order[i] = &span.tokens[i];
@@ -119,7 +119,7 @@ static Token **sorted(Span span)
     return order;
 }
 
-static bool is_alone(Token **order, size_t count, size_t i)
+static bool is_alone(DiffWord **order, size_t count, size_t i)
 {
     return (i == 0 || order[i - 1]->hash != order[i]->hash) &&
            (i + 1 == count || order[i + 1]->hash != order[i]->hash);
@@ -127,17 +127,17 @@ static bool is_alone(Token **order, size_t count, size_t i)
 
 static int by_place(const void *left, const void *right)
 {
-    const Anchor *a = left, *b = right;
+    const SharedWord *a = left, *b = right;
 
     return (a->before > b->before) - (a->before < b->before);
 }
 
 /* Where no token is unique, each occurrence is paired with the same one in the other text. */
-static GArray *find_anchors(Span a, Span b)
+static GArray *find_anchors(WordRun a, WordRun b)
 {
-    g_autofree Token **left = sorted(a);
-    g_autofree Token **right = sorted(b);
-    GArray *anchors = g_array_new(FALSE, FALSE, sizeof(Anchor));
+    g_autofree DiffWord **left = sorted(a);
+    g_autofree DiffWord **right = sorted(b);
+    GArray *anchors = g_array_new(FALSE, FALSE, sizeof(SharedWord));
 
     for (int lenient = 0; lenient < 2 && !anchors->len; lenient++) {
         for (size_t i = 0, j = 0; i < a.count && j < b.count;) {
@@ -145,7 +145,7 @@ static GArray *find_anchors(Span a, Span b)
 
             if (first == second &&
                 (lenient || (is_alone(left, a.count, i) && is_alone(right, b.count, j))))
-                g_array_append_vals(anchors, &(Anchor){ left[i], right[j] }, 1);
+                g_array_append_vals(anchors, &(SharedWord){ left[i], right[j] }, 1);
             i += first <= second;
             j += second <= first;
         }
@@ -155,7 +155,7 @@ static GArray *find_anchors(Span a, Span b)
 }
 
 /* Links the longest chain that runs forward in both texts; gives its last index plus one. */
-static size_t chain_anchors(Anchor *anchors, size_t count)
+static size_t chain_anchors(SharedWord *anchors, size_t count)
 {
     g_autofree size_t *ends = g_new0(size_t, count + 1); /* of the best chain of each length */
     size_t longest = 0;
@@ -179,15 +179,15 @@ static size_t chain_anchors(Anchor *anchors, size_t count)
 }
 
 /* Shortens *span to what lies before `token`, and gives what lay after it. */
-static Span split_at(Span *span, Token *token)
+static WordRun split_at(WordRun *span, DiffWord *token)
 {
-    Span rest = { token + 1, span->tokens + span->count - token - 1 };
+    WordRun rest = { token + 1, span->tokens + span->count - token - 1 };
 
     span->count = token - span->tokens;
     return rest;
 }
 
-static void match_gap(Span a, Span b, GArray *next)
+static void match_gap(WordRun a, WordRun b, GArray *next)
 {
     trim(&a, &b);
     if (!a.count || !b.count)
@@ -198,10 +198,10 @@ static void match_gap(Span a, Span b, GArray *next)
     }
 
     g_autoptr(GArray) found = find_anchors(a, b);
-    Anchor *anchors = (void *)found->data;
+    SharedWord *anchors = (void *)found->data;
 
     for (size_t at = chain_anchors(anchors, found->len); at; at = anchors[at - 1].previous) {
-        const Anchor *anchor = &anchors[at - 1];
+        const SharedWord *anchor = &anchors[at - 1];
         Gap rest = { split_at(&a, anchor->before), split_at(&b, anchor->after) };
 
         match(anchor->before, anchor->after);
@@ -212,7 +212,7 @@ static void match_gap(Span a, Span b, GArray *next)
         g_array_append_vals(next, &(Gap){ a, b }, 1);
 }
 
-static void match_all(Span a, Span b)
+static void match_all(WordRun a, WordRun b)
 {
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
 
@@ -226,15 +226,15 @@ static void match_all(Span a, Span b)
     }
 }
 
-static void add_run(GArray *runs, DiffKind kind, const Token *from, const Token *to)
+static void add_run(GArray *runs, DiffKind kind, const DiffWord *from, const DiffWord *to)
 {
     if (to > from)
         g_array_append_vals(runs, &(DiffRun){ kind, from->start, to->start - from->start }, 1);
 }
 
-static const Token *add_changed(GArray *runs, DiffKind kind, const Token *from)
+static const DiffWord *add_changed(GArray *runs, DiffKind kind, const DiffWord *from)
 {
-    const Token *to = from;
+    const DiffWord *to = from;
 
     while (*to->start && !to->common)
         to++;
@@ -244,15 +244,15 @@ static const Token *add_changed(GArray *runs, DiffKind kind, const Token *from)
 
 GArray *diff_texts(const char *before, const char *after, DiffUnit unit)
 {
-    Span a = tokenize(before, unit), b = tokenize(after, unit);
+    WordRun a = tokenize(before, unit), b = tokenize(after, unit);
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(DiffRun));
 
     match_all(a, b);
-    for (const Token *old = a.tokens, *fresh = b.tokens; *old->start || *fresh->start;) {
+    for (const DiffWord *old = a.tokens, *fresh = b.tokens; *old->start || *fresh->start;) {
         old = add_changed(runs, DIFF_REMOVED, old);
         fresh = add_changed(runs, DIFF_ADDED, fresh);
 
-        const Token *same = fresh;
+        const DiffWord *same = fresh;
 
         while (old->common && fresh->common)
             old++, fresh++;

@@ -39,7 +39,7 @@ typedef struct {
     int tokens, written_in[SCRIPTS];
     uint64_t
         common[LANGUAGES]; /* a bit for each word, roughly: one that is repeated proves little */
-} Sample;
+} LanguageSample;
 
 /* From a word to a bit for each language in which it is common. */
 static void *index_common_words(G_GNUC_UNUSED void *unused)
@@ -58,7 +58,7 @@ static void *index_common_words(G_GNUC_UNUSED void *unused)
     return table;
 }
 
-static void note_word(Sample *sample, const char *text, size_t length)
+static void note_word(LanguageSample *sample, const char *text, size_t length)
 {
     static GOnce once = G_ONCE_INIT;
     char word[WORD_SIZE] = { 0 };
@@ -77,7 +77,7 @@ static void note_word(Sample *sample, const char *text, size_t length)
         sample->written_in[i] += scripts[i].script == g_unichar_get_script(g_utf8_get_char(text));
 }
 
-static const char *language_by_script(const Sample *sample)
+static const char *language_by_script(const LanguageSample *sample)
 {
     const int *counts = sample->written_in;
 
@@ -105,7 +105,7 @@ char *language_of(const char *declared, const char *text, size_t length)
     Tokenizer tokenizer = { text, MIN(length, SAMPLE_SIZE) };
     Token tokens[TOKEN_BATCH];
     size_t count = tokenizer_next_batch(&tokenizer, tokens);
-    Sample sample = { 0 };
+    LanguageSample sample = { 0 };
     /* A title or a single sentence offers little proof, so any will do. */
     bool scant = !valid && count <= FEW_WORDS;
     int hits[LANGUAGES], best = 0, needed = valid ? G_MAXINT : scant ? 1 : HITS_MIN;

@@ -8,32 +8,32 @@ enum { STEM_RUSSIAN = STEM_COUNT, STEMMERS };
 typedef struct {
     struct sb_stemmer *stemmers[STEMMERS];
     GString *folded;
-} Workshop;
+} Stemmers;
 
-static void workshop_free(void *data)
+static void stemmers_free(void *data)
 {
-    Workshop *workshop = data;
+    Stemmers *own = data;
 
     for (int i = 0; i < STEMMERS; i++)
-        sb_stemmer_delete(workshop->stemmers[i]);
-    g_string_free(workshop->folded, TRUE);
-    g_free(workshop);
+        sb_stemmer_delete(own->stemmers[i]);
+    g_string_free(own->folded, TRUE);
+    g_free(own);
 }
 
-static Workshop *thread_workshop(void)
+static Stemmers *thread_stemmers(void)
 {
     static const char *const names[STEMMERS] = { "english", "german", "french", "russian" };
-    static GPrivate current = G_PRIVATE_INIT(workshop_free);
-    Workshop *workshop = g_private_get(&current);
+    static GPrivate current = G_PRIVATE_INIT(stemmers_free);
+    Stemmers *own = g_private_get(&current);
 
-    if (workshop)
-        return workshop;
-    workshop = g_new(Workshop, 1);
-    workshop->folded = g_string_sized_new(SPELLING_MAX);
+    if (own)
+        return own;
+    own = g_new(Stemmers, 1);
+    own->folded = g_string_sized_new(SPELLING_MAX);
     for (int i = 0; i < STEMMERS; i++)
-        workshop->stemmers[i] = sb_stemmer_new(names[i], NULL);
-    g_private_set(&current, workshop);
-    return workshop;
+        own->stemmers[i] = sb_stemmer_new(names[i], NULL);
+    g_private_set(&current, own);
+    return own;
 }
 
 /* Letters that people type without their stroke or ligature, which Unicode does not take apart. */
@@ -112,8 +112,8 @@ static void restore_french_ending(GString *word)
 
 static uint64_t compute_id(const char *spelling, size_t length, Stemming stemming)
 {
-    Workshop *workshop = thread_workshop();
-    GString *word = workshop->folded;
+    Stemmers *own = thread_stemmers();
+    GString *word = own->folded;
 
     fold(word, spelling, length);
 
@@ -124,7 +124,7 @@ static uint64_t compute_id(const char *spelling, size_t length, Stemming stemmin
     if (stemming == STEM_FRENCH)
         restore_french_ending(word);
 
-    struct sb_stemmer *stemmer = workshop->stemmers[cyrillic ? STEM_RUSSIAN : (int)stemming];
+    struct sb_stemmer *stemmer = own->stemmers[cyrillic ? STEM_RUSSIAN : (int)stemming];
     const sb_symbol *stem = sb_stemmer_stem(stemmer, (sb_symbol *)word->str, (int)word->len);
     size_t stem_length = sb_stemmer_length(stemmer);
 
@@ -143,9 +143,9 @@ enum { CACHE_BITS = 15, CACHE_WAYS = 4 };
 
 typedef struct {
     _Atomic uint64_t check, id;
-} Slot;
+} StemSlot;
 
-static _Alignas(64) Slot cache[1 << CACHE_BITS][CACHE_WAYS];
+static _Alignas(64) StemSlot cache[1 << CACHE_BITS][CACHE_WAYS];
 static uint64_t seeds[2];
 
 __attribute__((constructor)) static void choose_seeds(void)
@@ -174,7 +174,7 @@ static uint64_t hash_spelling(const char *word, size_t length, size_t readable)
     return XXH3_mul128_fold64((halves[0] & mask[0]) ^ seeds[0], (halves[1] & mask[1]) ^ seeds[1]);
 }
 
-static Slot *set_of(uint64_t hash)
+static StemSlot *set_of(uint64_t hash)
 {
     return cache[hash * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS)];
 }
@@ -185,7 +185,7 @@ static Slot *set_of(uint64_t hash)
 /* 0 if it is not there. */
 static uint64_t cached_id(uint64_t hash)
 {
-    Slot *set = set_of(hash);
+    StemSlot *set = set_of(hash);
     uint64_t found = 0;
 
 #pragma GCC unroll 4
@@ -199,8 +199,8 @@ static uint64_t cached_id(uint64_t hash)
 
 static uint64_t remember(uint64_t hash, uint64_t id)
 {
-    Slot *set = set_of(hash);
-    Slot *slot = &set[(hash ^ LOAD(set[0].id)) % CACHE_WAYS];
+    StemSlot *set = set_of(hash);
+    StemSlot *slot = &set[(hash ^ LOAD(set[0].id)) % CACHE_WAYS];
 
     for (int way = 0; way < CACHE_WAYS; way++)
         if (LOAD(set[way].id) == 0)

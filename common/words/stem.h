@@ -1,7 +1,7 @@
 /* From a word as it is written to the id that all its forms share. */
 #pragma once
 
-#include "common/words/words.h"
+#include "common/words/token.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

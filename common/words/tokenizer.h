@@ -1,6 +1,10 @@
+/* From text to words. */
 #pragma once
 
-#include "common/words/words.h"
+#include "common/words/token.h"
+
+/* for (Tokenizer t = { text, length, 0, stemming }; tokenizer_next(&t, &token);) */
+bool tokenizer_next(Tokenizer *tokenizer, Token *token);
 
 enum { TOKEN_BATCH = 256 };
 

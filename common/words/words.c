@@ -1,17 +1,7 @@
 #include "common/words/words.h"
 
 #include "common/base/key.h"
-#include "common/words/packed-words.h"
 #include "common/words/stem.h"
-#include "common/words/tokenizer.h"
-
-/* Anchor, lead and heading words are part of the body too, so those weights add to its own. */
-const ContextInfo contexts[CONTEXT_COUNT] = {
-    [CONTEXT_BODY] = { "body", 1 },   [CONTEXT_ANCHOR] = { "anchor", 0.5F },
-    [CONTEXT_LEAD] = { "lead", 1 },   [CONTEXT_HEADING] = { "heading", 1.5F },
-    [CONTEXT_TITLE] = { "title", 5 }, [CONTEXT_URL] = { "url", 2 },
-    [CONTEXT_NOTE] = { "note", 3 },   [CONTEXT_TAG] = { "tag", 5 },
-};
 
 /* With these, the packed words always fit a Page. */
 enum { WORDS_MAX = 1000000, FORMS_MAX = 10 << 20 };
@@ -21,7 +11,7 @@ G_STATIC_ASSERT((int)WORDS_MAX <= (int)PLACE_MASK);
 
 struct WordCounter {
     Stemming stemming;
-    Tally *tallies; /* with room for the count of slots, shifted by SPARSENESS */
+    WordTally *tallies; /* with room for the count of slots, shifted by SPARSENESS */
     uint32_t count;
     uint32_t *slots; /* 1 + the index of a tally; open addressing */
     int bits;
@@ -34,13 +24,6 @@ struct WordCounter {
      * are the place of its tally. */
     uint64_t recent[RECENT];
 };
-
-Stemming stemming_of(const char *language)
-{
-    if (g_strcmp0(language, "de") == 0)
-        return STEM_GERMAN;
-    return g_strcmp0(language, "fr") == 0 ? STEM_FRENCH : STEM_ENGLISH;
-}
 
 static uint32_t *find_slot(const WordCounter *counter, uint64_t id)
 {
@@ -57,7 +40,7 @@ static void resize(WordCounter *counter, int bits)
     counter->bits = bits;
     g_free(counter->slots);
     counter->slots = g_new0(uint32_t, (size_t)1 << bits);
-    counter->tallies = g_renew(Tally, counter->tallies, (size_t)1 << (bits - SPARSENESS));
+    counter->tallies = g_renew(WordTally, counter->tallies, (size_t)1 << (bits - SPARSENESS));
     for (uint32_t i = 0; i < counter->count; i++)
         *find_slot(counter, counter->tallies[i].id) = i + 1;
 }
@@ -85,7 +68,7 @@ void word_counter_free(WordCounter *counter)
 /* For this many more words. */
 static void make_room(WordCounter *counter, size_t words)
 {
-    size_t forms = counter->forms_size + words * SPELLING_MAX + COPY_SIZE;
+    size_t forms = counter->forms_size + words * SPELLING_MAX + FORM_COPY_SIZE;
     int bits = (int)g_bit_storage(counter->count + words) + SPARSENESS;
 
     if (bits > counter->bits)
@@ -109,7 +92,7 @@ static inline uint32_t place_of(WordCounter *counter, Context context, const Tok
     uint32_t *slot = find_slot(counter, token->id);
 
     if (!*slot) {
-        counter->tallies[counter->count] = (Tally){ token->id, counter->forms_size, length };
+        counter->tallies[counter->count] = (WordTally){ token->id, counter->forms_size, length };
         if (counter->count == WORDS_MAX || counter->forms_size > FORMS_MAX)
             return counter->count;
         copy_form(counter->forms + counter->forms_size, form, length, t->length - token->start);
@@ -117,7 +100,7 @@ static inline uint32_t place_of(WordCounter *counter, Context context, const Tok
         *slot = ++counter->count;
     }
 
-    Tally *tally = &counter->tallies[*slot - 1];
+    WordTally *tally = &counter->tallies[*slot - 1];
 
     /* The shortest form is the nearest to the one in a dictionary. */
     if (G_UNLIKELY(length < tally->form_length) && context != CONTEXT_URL) {
@@ -159,7 +142,7 @@ static void find_places(WordCounter *counter, Context context, const Tokenizer *
 /* Gives the word's id. */
 static inline uint64_t count_at(WordCounter *counter, Context context, uint32_t place)
 {
-    Tally *tally = &counter->tallies[place];
+    WordTally *tally = &counter->tallies[place];
 
     tally->counts[context]++;
     tally->contexts |= 1U << context;

@@ -32,7 +32,7 @@ typedef struct {
     bool button;  /* text here is a button's label */
     bool gutter, formula, mathml;
     uint8_t ending; /* an Ending; this alone is not inherited */
-} Scope;
+} ElementScope;
 
 /* Where an element with an Ending began. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
     Outline *outline;
     const char *host;
     Block block; /* the open one */
-    Scope *scope, *scopes;
+    ElementScope *scope, *scopes;
     Opening *openings; /* for each of the scopes */
     ScriptKind script; /* the open one */
     bool gap;          /* a word that follows at once needs a space before it */
@@ -69,7 +69,7 @@ static inline Anchor *builder_anchor(const Builder *b)
                             : NULL;
 }
 
-/* outline-text.c */
+/* text.c */
 void builder_end_block(Builder *b);
 void builder_break_line(Builder *b);
 void builder_write(Builder *b, const char *text, size_t length);
@@ -84,32 +84,32 @@ static inline Opening *builder_opening(const Builder *b)
     return b->openings + (b->scope - b->scopes);
 }
 
-/* outline-code.c */
+/* code.c */
 /* For an element within <pre>. False for one that is no part of the code, such as a heading. */
 bool code_start_element(Builder *b, const Element *element, const char **attributes);
 void code_end_line(Builder *b);
 void code_end_gutter(Builder *b);
 bool code_is_line_numbers(const char *text);
 
-/* outline-table.c */
+/* table.c */
 void table_start_row(Builder *b);
 uint8_t table_place_cell(Builder *b, const char **attributes);
 
-/* outline-controls.c */
+/* controls.c */
 void controls_start_form(Builder *b, const char **attributes);
 void controls_add(Builder *b, ControlKind kind);
 void controls_note_input(Builder *b, const char **attributes);
 void controls_start_button(Builder *b, Hints hints);
 void controls_note_label(Builder *b, const char *text, size_t length);
 
-/* outline-indices.c */
+/* indices.c */
 void indices_start_superscript(Builder *b);
 void indices_start_subscript(Builder *b);
 void indices_end(Builder *b);
 /* Sets the element's text in brackets, unless it is one number or name. */
 void indices_group(Builder *b);
 
-/* outline-math.c */
+/* math.c */
 void formula_start(Builder *b);
 void formula_start_element(Builder *b, const char *name, const char **attributes);
 void formula_add_text(Builder *b, const char *text, size_t length);

@@ -30,11 +30,11 @@ typedef enum {
     TITLE,
     METADATA,
     WHOLE_PAGE /* whose classes say nothing of any one part */
-} Role;
+} ElementRole;
 
 typedef struct {
     const char *names;
-    Role role;
+    ElementRole role;
     BoxKind kind;
     Hints hints;
 } Element;

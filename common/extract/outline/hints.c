@@ -12,10 +12,10 @@ enum { STORY = 1 << 26, SUBSTANCE = 1 << 27, QUOTED = 1 << 28, MODIFIER = 1 << 2
 typedef struct {
     Hints marks;
     const char *words;
-} Row;
+} HintWords;
 
 /* These count only whole, and as they are written. */
-static const Row whole_names[] = {
+static const HintWords whole_names[] = {
     { HINT_HIDDEN, "hidden sr-only screen-reader-text visually-hidden visuallyhidden invisible "
                    "headerlink MathJax_Preview enlighter-raw" },
     { HINT_GUTTER,
@@ -27,7 +27,7 @@ static const Row whole_names[] = {
 };
 
 /* A word that ends in '*' may go on. */
-static const Row vocabulary[] = {
+static const HintWords vocabulary[] = {
     { HINT_FOREIGN | HINT_COMMENT,
       "comment comments commentlist commentaire commentaires kommentar "
       "kommentare comentario comentarios" },
@@ -70,7 +70,7 @@ static const Row vocabulary[] = {
 /* The prefixes are found by their first PREFIX_MIN letters, which differ. */
 static NameTable words, prefixes, names;
 
-static void index_prefixes(const Row *row)
+static void index_prefixes(const HintWords *row)
 {
     for (const char *at = row->words, *star; (star = strchr(at, '*')); at = star + 1) {
         const char *space = memrchr(at, ' ', star - at), *prefix = space ? space + 1 : at;
@@ -82,11 +82,11 @@ static void index_prefixes(const Row *row)
 
 __attribute__((constructor)) static void index_vocabulary(void)
 {
-    for (const Row *row = vocabulary; row < vocabulary + G_N_ELEMENTS(vocabulary); row++) {
+    for (const HintWords *row = vocabulary; row < vocabulary + G_N_ELEMENTS(vocabulary); row++) {
         name_table_add(&words, row->words, row->marks);
         index_prefixes(row);
     }
-    for (const Row *row = whole_names; row < whole_names + G_N_ELEMENTS(whole_names); row++)
+    for (const HintWords *row = whole_names; row < whole_names + G_N_ELEMENTS(whole_names); row++)
         name_table_add(&names, row->words, row->marks);
 }
 

@@ -44,7 +44,7 @@ void formula_start(Builder *b)
 
 static void start_mathml(Builder *b, const char *name)
 {
-    Scope *scope = b->scope;
+    ElementScope *scope = b->scope;
     Opening *parent = builder_opening(b) - 1;
     uint8_t layout = G_N_ELEMENTS(layouts) - 1;
 

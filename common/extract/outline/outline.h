@@ -87,11 +87,3 @@ typedef struct {
 
 #define BOX(outline, index) (&g_array_index((outline)->boxes, Box, index))
 #define BLOCK(outline, index) (&g_array_index((outline)->blocks, Block, index))
-
-/* From valid UTF-8 that ends with a NUL. `url` may be NULL. */
-Outline *outline_read(const char *url, const char *html, size_t length, GError **error);
-void outline_free(Outline *outline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
-
-/* Adds a piece of HTML at the page's end, or as much of it as the parser takes. */
-void outline_append(Outline *outline, const char *html, size_t length);

@@ -85,7 +85,7 @@ static void extend_anchor(const Outline *outline, Anchor *anchor, size_t start)
 
 void builder_write(Builder *b, const char *text, size_t length)
 {
-    const Scope *scope = b->scope;
+    const ElementScope *scope = b->scope;
     GString *out = b->outline->text;
 
     if (G_UNLIKELY(b->gap) && length > 0)

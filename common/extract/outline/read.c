@@ -1,4 +1,4 @@
-#include "common/extract/outline/outline.h"
+#include "common/extract/outline/read.h"
 
 #include "common/base/key.h"
 #include "common/base/utf8.h"
@@ -25,7 +25,7 @@ static bool is_sign_of_fraction(const Builder *b, const char *text, size_t lengt
 static void on_text(void *data, const char *text, size_t length)
 {
     Builder *b = data;
-    const Scope *scope = b->scope;
+    const ElementScope *scope = b->scope;
 
     if (G_UNLIKELY(scope->button))
         controls_note_label(b, text, length);
@@ -76,7 +76,7 @@ static void note_fragment(Builder *b, const char *fragment)
     if (!b->scope->heading)
         return;
     b->block.leads_on = false;
-    for (const Scope *scope = b->scope; scope > b->scopes && scope > b->scope - 4; scope--)
+    for (const ElementScope *scope = b->scope; scope > b->scopes && scope > b->scope - 4; scope--)
         if (BOX(b->outline, scope->box)->hints & HINT_NAMED &&
             g_strcmp0(BOX(b->outline, scope->box)->id, fragment) == 0)
             BOX(b->outline, scope->box)->hints = HINT_SECTION;
@@ -143,7 +143,7 @@ static uint32_t hash_first_class(const char **attributes)
 static void start_box(Builder *b, BoxKind kind, Hints hints, const char **attributes)
 {
     Outline *outline = b->outline;
-    Scope *scope = b->scope;
+    ElementScope *scope = b->scope;
 
     builder_end_block(b);
     /* These take their ids from their words. */
@@ -198,7 +198,7 @@ static Hints hints_of_element(const Builder *b, const Element *element, const ch
 
 static void start_part(Builder *b, const Element *element, const char **attributes)
 {
-    Scope *scope = b->scope;
+    ElementScope *scope = b->scope;
 
     if (scope->preformatted && code_start_element(b, element, attributes))
         return;
@@ -269,7 +269,7 @@ static void on_start(void *data, const char *name, const char **attributes)
 {
     Builder *b = data;
     const Element *element = element_named(name);
-    Scope *scope = ++b->scope;
+    ElementScope *scope = ++b->scope;
 
     *scope = scope[-1];
     scope->ending = ENDING_NONE;
@@ -386,11 +386,11 @@ static bool build(Outline *outline, const char *host, const char *html, size_t l
     static const HtmlHandler handler = { on_start,          on_end,
                                          on_text,           NULL,
                                          wanted_attributes, .script = on_script };
-    g_autofree Scope *scopes = g_new(Scope, HTML_DEPTH_MAX + 2);
+    g_autofree ElementScope *scopes = g_new(ElementScope, HTML_DEPTH_MAX + 2);
     g_autofree Opening *openings = g_new(Opening, HTML_DEPTH_MAX + 2);
     Builder b = { outline, host, { .start = outline->text->len }, scopes, scopes, openings };
 
-    *scopes = (Scope){ 0 };
+    *scopes = (ElementScope){ 0 };
 
     bool parsed = html_parse(html, length, &handler, &b, error);
 

@@ -9,11 +9,11 @@ typedef struct {
     Outline *outline;
     MainText main_text;
     uint32_t *offsets; /* of each kept block, in the Page's text */
-} Reading;
+} HtmlReading;
 
 /* The link to the next page of the same article, or NULL. `continues` says that the document is
  * known to be a further page. */
-Link *reading_next_page(const Reading *reading, bool continues, Links *links);
+Link *reading_next_page(const HtmlReading *reading, bool continues, Links *links);
 
 /* Leaves out the pagers, and what each page repeats above and below its text. */
-void readings_drop_repeats(Reading *readings, size_t count);
+void readings_drop_repeats(HtmlReading *readings, size_t count);

@@ -11,7 +11,7 @@
  *
  * All numbers are little-endian.
  */
-#include "common/words/packed-words.h"
+#include "common/words/packed.h"
 
 #include "common/words/stem.h"
 
@@ -73,33 +73,34 @@ bool pairs_may_hold(PairFilter filter, uint64_t first, uint64_t second)
 
 size_t packed_words_room(size_t pairs, size_t words, size_t forms_size)
 {
-    return HEADER_SIZE + cells_for(pairs) * CELL_SIZE + forms_size + COPY_SIZE +
+    return HEADER_SIZE + cells_for(pairs) * CELL_SIZE + forms_size + FORM_COPY_SIZE +
            words * (HEAD_SIZE + ID_SIZE + 1 + VARINT_MAX * CONTEXT_COUNT);
 }
 
 /* The start of a form, in small letters. A fixed size lets the compiler do them all at once. */
-static inline void lower_start(guchar lower[COPY_SIZE], const char *form, size_t readable)
+static inline void lower_start(guchar lower[FORM_COPY_SIZE], const char *form, size_t readable)
 {
-    guchar start[COPY_SIZE] = { 0 };
+    guchar start[FORM_COPY_SIZE] = { 0 };
 
-    copy_form((char *)start, form, MIN(readable, COPY_SIZE), readable);
-    for (int i = 0; i < COPY_SIZE; i++)
+    copy_form((char *)start, form, MIN(readable, FORM_COPY_SIZE), readable);
+    for (int i = 0; i < FORM_COPY_SIZE; i++)
         lower[i] = start[i] + ((guchar)(start[i] - 'A') < 26 ? 'a' - 'A' : 0);
 }
 
-static unsigned ending_of(const Tally *tally, const char *form)
+static unsigned ending_of(const WordTally *tally, const char *form)
 {
     unsigned length = tally->form_length;
-    guchar lower[COPY_SIZE];
+    guchar lower[FORM_COPY_SIZE];
 
-    lower_start(lower, form, COPY_SIZE);
-    for (unsigned kept = MIN(length, COPY_SIZE); kept > 0 && length - kept < ID_FOLLOWS; kept--)
+    lower_start(lower, form, FORM_COPY_SIZE);
+    for (unsigned kept = MIN(length, FORM_COPY_SIZE); kept > 0 && length - kept < ID_FOLLOWS;
+         kept--)
         if (stem_id(lower, kept) == tally->id)
             return length - kept;
     return ID_FOLLOWS;
 }
 
-static guchar *pack_counts(guchar *out, const Tally *tally)
+static guchar *pack_counts(guchar *out, const WordTally *tally)
 {
     *out++ = tally->contexts;
     for (unsigned left = tally->contexts; left; left &= left - 1) {
@@ -112,7 +113,7 @@ static guchar *pack_counts(guchar *out, const Tally *tally)
     return out;
 }
 
-guchar *pack_word(guchar *out, const Tally *tally, const char *form)
+guchar *pack_word(guchar *out, const WordTally *tally, const char *form)
 {
     uint32_t in_body = tally->counts[CONTEXT_BODY];
     bool is_small = tally->contexts == 1U << CONTEXT_BODY && in_body <= SMALL_COUNT_MAX;
@@ -120,7 +121,7 @@ guchar *pack_word(guchar *out, const Tally *tally, const char *form)
 
     *out++ = tally->form_length;
     *out++ = ending | (is_small ? in_body << ENDING_BITS : 0);
-    copy_form((char *)out, form, tally->form_length, COPY_SIZE);
+    copy_form((char *)out, form, tally->form_length, FORM_COPY_SIZE);
     out += tally->form_length;
     if (ending == ID_FOLLOWS)
         out = mempcpy(out, &(uint64_t){ GUINT64_TO_LE(tally->id) }, ID_SIZE);
@@ -154,7 +155,7 @@ static const guchar *read_counts(const guchar *at, const guchar *end, Word *word
 static const guchar *read_id(const guchar *at, const guchar *end, unsigned ending, Word *word)
 {
     size_t stem_length = word->form_length - ending;
-    guchar lower[COPY_SIZE];
+    guchar lower[FORM_COPY_SIZE];
 
     if (ending == ID_FOLLOWS) {
         if (end - at < ID_SIZE)
@@ -163,7 +164,7 @@ static const guchar *read_id(const guchar *at, const guchar *end, unsigned endin
         word->id = GUINT64_FROM_LE(word->id);
         return at + ID_SIZE;
     }
-    if (stem_length > COPY_SIZE)
+    if (stem_length > FORM_COPY_SIZE)
         return NULL;
     lower_start(lower, word->form, (const char *)end - word->form);
     word->id = stem_id(lower, stem_length);

@@ -1,3 +1,4 @@
+#include "common/extract/kind.h"
 #include "common/extract/page.h"
 #include "tests/support/test.h"
 

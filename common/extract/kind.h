@@ -1,7 +1,7 @@
 /* Telling a page worth reading from the many that only stand in its way. */
 #pragma once
 
-#include "common/extract/page-gate.h"
+#include "common/extract/gate.h"
 #include "proto/page-owned.h"
 
 typedef struct {
@@ -16,3 +16,6 @@ typedef struct {
 } PageSigns;
 
 PageKind page_kind_of(const PageSigns *signs);
+
+/* One word, such as "article" or "bot-check". */
+const char *page_kind_name(PageKind kind);

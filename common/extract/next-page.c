@@ -1,8 +1,8 @@
 /* An article on several pages: which link leads on, and what the pages have in common. */
+#include "common/extract/next-page.h"
 #include "common/base/key.h"
+#include "common/extract/limits.h"
 #include "common/extract/page-number.h"
-#include "common/extract/page-reading.h"
-#include "common/extract/page.h"
 #include "common/extract/survey.h"
 #include "common/url/url.h"
 
@@ -16,11 +16,11 @@ enum {
 
 /* A document's place among the pages of its article. */
 typedef struct {
-    const Reading *reading;
+    const HtmlReading *reading;
     Key as_first; /* the stem, if a number in its URL is no page's */
     PageNumber own;
     size_t prefix; /* of its URL, which they all share */
-} Place;
+} PagePosition;
 
 /* What the links to the article's other pages say. */
 typedef struct {
@@ -29,11 +29,12 @@ typedef struct {
     bool by_numeral;  /* that link's text is the number */
     bool to_first;    /* a link leads to the stem, which is an article's first page */
     bool to_number_1; /* a link other than a pager's leads to the first of a series */
-} Evidence;
+} PagerEvidence;
 
-static Place place_of(const Reading *r)
+static PagePosition place_of(const HtmlReading *r)
 {
-    return (Place){ r, page_stem_of(r->url), page_number_of(r->url), page_prefix_length(r->url) };
+    return (PagePosition){ r, page_stem_of(r->url), page_number_of(r->url),
+                           page_prefix_length(r->url) };
 }
 
 static bool same_key(Key a, Key b)
@@ -53,7 +54,7 @@ static bool is_numeral(const Outline *outline, const Anchor *anchor, unsigned nu
     return page_number_in_label(label) == number;
 }
 
-static bool follows(const Place *place, PageNumber page)
+static bool follows(const PagePosition *place, PageNumber page)
 {
     /* Some sites count from 0, so that their second page is ?page=1. */
     if (page.number && same_key(page.stem, place->as_first))
@@ -62,7 +63,8 @@ static bool follows(const Place *place, PageNumber page)
            page.number == place->own.number + 1;
 }
 
-static void weigh_anchor(const Place *place, const Anchor *anchor, const char *next, Evidence *e)
+static void weigh_anchor(const PagePosition *place, const Anchor *anchor, const char *next,
+                         PagerEvidence *e)
 {
     const Outline *outline = place->reading->outline;
     g_autofree char *url = url_resolve(place->reading->base, anchor->href);
@@ -84,13 +86,13 @@ static void weigh_anchor(const Place *place, const Anchor *anchor, const char *n
     }
 }
 
-static bool is_next_page(const Place *place, const char *url, bool continues)
+static bool is_next_page(const PagePosition *place, const char *url, bool continues)
 {
     const GArray *anchors = place->reading->outline->anchors;
     PageNumber page = page_number_of(url);
     g_autofree char *digits = g_strdup_printf("%u", page.number);
     bool may_be_a_series = place->own.number && !page.named && !continues;
-    Evidence e = { 0 };
+    PagerEvidence e = { 0 };
 
     for (uint32_t i = 0; i < MIN(anchors->len, ANCHORS_MAX); i++) {
         const Anchor *anchor = &g_array_index(anchors, Anchor, i);
@@ -117,12 +119,12 @@ static bool may_be_numbered(const char *url, const char *own, size_t prefix)
     return strncmp(url, own, prefix) == 0 && strpbrk(url + prefix, "123456789");
 }
 
-Link *reading_next_page(const Reading *reading, bool continues, Links *links)
+Link *reading_next_page(const HtmlReading *reading, bool continues, Links *links)
 {
     enum { WEIGHED_MAX = 3 };
     size_t prefix = reading->url ? page_prefix_length(reading->url) : 0;
     unsigned candidates = 0, weighed = 0;
-    Place place = { 0 };
+    PagePosition place = { 0 };
     Link *next = NULL;
     unsigned next_number = 0;
 
@@ -147,7 +149,7 @@ Link *reading_next_page(const Reading *reading, bool continues, Links *links)
     return next;
 }
 
-static bool leads_within(const Reading *r, Key article, const Anchor *anchor)
+static bool leads_within(const HtmlReading *r, Key article, const Anchor *anchor)
 {
     g_autofree char *url = url_resolve(r->base, anchor->href);
     PageNumber page = url ? page_number_of(url) : (PageNumber){ 0 };
@@ -168,7 +170,7 @@ static bool is_pager_label(const Outline *outline, uint32_t index)
            (g_ascii_isdigit(start[size - 1]) || start[size - 1] == ':');
 }
 
-static void drop_pager(Reading *r, Key article)
+static void drop_pager(HtmlReading *r, Key article)
 {
     const Outline *outline = r->outline;
     bool *kept = r->main_text.kept;
@@ -198,7 +200,7 @@ static char *block_text(const Outline *outline, uint32_t index)
 }
 
 /* From one end of the text, up to its first new paragraph, heading, list or code. */
-static void drop_seen(Reading *r, GHashTable *seen, uint32_t from, int step)
+static void drop_seen(HtmlReading *r, GHashTable *seen, uint32_t from, int step)
 {
     for (uint32_t i = from; i < r->outline->blocks->len; i += step) {
         const Block *block = BLOCK(r->outline, i);
@@ -220,7 +222,7 @@ static void drop_seen(Reading *r, GHashTable *seen, uint32_t from, int step)
 }
 
 /* A further page may add its number to the headline. */
-static void drop_headline(Reading *r, const Reading *first)
+static void drop_headline(HtmlReading *r, const HtmlReading *first)
 {
     if (r->main_text.headline == NO_BLOCK || first->main_text.headline == NO_BLOCK)
         return;
@@ -232,12 +234,12 @@ static void drop_headline(Reading *r, const Reading *first)
         r->main_text.kept[r->main_text.headline] = false;
 }
 
-void readings_drop_repeats(Reading *readings, size_t count)
+void readings_drop_repeats(HtmlReading *readings, size_t count)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(text_hash, g_str_equal, g_free, NULL);
     Key article = page_number_of(readings[1].url).stem;
 
-    for (Reading *r = readings; r < readings + count; r++) {
+    for (HtmlReading *r = readings; r < readings + count; r++) {
         drop_pager(r, article);
         if (r > readings) {
             drop_headline(r, readings);

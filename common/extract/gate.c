@@ -1,4 +1,4 @@
-#include "common/extract/page-gate.h"
+#include "common/extract/gate.h"
 
 #include "common/extract/survey.h"
 

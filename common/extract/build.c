@@ -1,4 +1,4 @@
-#include "common/extract/page-build.h"
+#include "common/extract/build.h"
 
 #include "common/base/key.h"
 #include "common/base/utf8.h"

@@ -1,9 +1,11 @@
 #include "common/base/utf8.h"
+#include "common/extract/build.h"
+#include "common/extract/formats.h"
+#include "common/extract/json-ld.h"
+#include "common/extract/kind.h"
 #include "common/extract/link-list.h"
-#include "common/extract/page-build.h"
-#include "common/extract/page-json-ld.h"
-#include "common/extract/page-kind.h"
-#include "common/extract/page-reading.h"
+#include "common/extract/next-page.h"
+#include "common/extract/outline/read.h"
 #include "common/html/spacing.h"
 #include "common/url/url.h"
 
@@ -48,7 +50,7 @@ static void separate(GString *text, const Box *last, const Box *cell)
         g_string_append_c(text, '\t');
 }
 
-static void append_blocks(GString *text, const Reading *r)
+static void append_blocks(GString *text, const HtmlReading *r)
 {
     const Box *last = NULL;
 
@@ -67,7 +69,7 @@ static void append_blocks(GString *text, const Reading *r)
     }
 }
 
-static void count_headings(const Reading *r, WordCounter *counter)
+static void count_headings(const HtmlReading *r, WordCounter *counter)
 {
     for (uint32_t i = 0; i < r->outline->blocks->len; i++) {
         const Block *block = BLOCK(r->outline, i);
@@ -79,7 +81,7 @@ static void count_headings(const Reading *r, WordCounter *counter)
 }
 
 /* Of the anchors with one target, the first in the main text speaks for all. */
-static void merge_anchor(const Reading *r, const Anchor *anchor, Link *link, size_t text_length)
+static void merge_anchor(const HtmlReading *r, const Anchor *anchor, Link *link, size_t text_length)
 {
     bool in_text = anchor->block != NO_BLOCK && r->main_text.kept[anchor->block];
     unsigned flags = anchor->flags | (r->outline->nofollow ? LINK_NOFOLLOW : 0) |
@@ -99,12 +101,12 @@ static void merge_anchor(const Reading *r, const Anchor *anchor, Link *link, siz
                                 : line_at(r->outline, anchor->start, anchor->end, LINK_ANCHOR_MAX));
 }
 
-static void list_links(const Reading *readings, size_t count, Page *page, WordCounter *counter)
+static void list_links(const HtmlReading *readings, size_t count, Page *page, WordCounter *counter)
 {
     g_auto(LinkList) list = link_list_start(&page->links, NULL);
     size_t text_length = strlen(page->text);
 
-    for (const Reading *r = readings; r < readings + count; r++) {
+    for (const HtmlReading *r = readings; r < readings + count; r++) {
         link_list_set_base(&list, r->base);
         for (uint32_t i = 0; i < r->outline->anchors->len; i++) {
             const Anchor *anchor = &g_array_index(r->outline->anchors, Anchor, i);
@@ -185,7 +187,7 @@ static bool links_to(const Page *page, const char *url)
     return false;
 }
 
-static void set_refresh(Page *page, const Reading *r)
+static void set_refresh(Page *page, const HtmlReading *r)
 {
     PageKind kind = page->facts.kind;
 
@@ -205,7 +207,8 @@ static void set_refresh(Page *page, const Reading *r)
     page->facts.kind = PAGE_EMPTY;
 }
 
-static PageKind kind_of(const Page *page, const Reading *r, const char *headline, const char *html)
+static PageKind kind_of(const Page *page, const HtmlReading *r, const char *headline,
+                        const char *html)
 {
     const MainText *main_text = &r->main_text;
     bool is_short = strnlen(page->text, GATE_SIZE_MAX) < GATE_SIZE_MAX;
@@ -217,20 +220,20 @@ static PageKind kind_of(const Page *page, const Reading *r, const char *headline
         r->outline->asks_password, is_short ? page_asking(r->outline, main_text) : ASKS_NOTHING });
 }
 
-static void fill_page(Page *page, const Reading *readings, size_t count, const char *html)
+static void fill_page(Page *page, const HtmlReading *readings, size_t count, const char *html)
 {
-    const Reading *first = readings, *end = readings + count;
+    const HtmlReading *first = readings, *end = readings + count;
     g_autofree char *headline = headline_text(first->outline, first->main_text.headline);
     GString *text = g_string_sized_new(first->outline->text->len);
 
     set_facts(&page->facts, first->outline, headline);
     set_canonical(&page->facts, first->base, first->outline->canonical);
-    for (const Reading *r = first; r < end; r++)
+    for (const HtmlReading *r = first; r < end; r++)
         append_blocks(text, r);
 
     g_autoptr(WordCounter) counter = page_take_text(page, text, first->outline->language);
 
-    for (const Reading *r = first; r < end; r++)
+    for (const HtmlReading *r = first; r < end; r++)
         count_headings(r, counter);
     list_links(readings, count, page, counter);
     page_take_words(page, counter);
@@ -238,7 +241,7 @@ static void fill_page(Page *page, const Reading *readings, size_t count, const c
     set_refresh(page, first);
 }
 
-static bool reading_start(Reading *r, const HtmlPart *part, GError **error)
+static bool reading_start(HtmlReading *r, const HtmlPart *part, GError **error)
 {
     Outline *outline = outline_read(part->url, part->html, part->length, error);
 
@@ -247,14 +250,14 @@ static bool reading_start(Reading *r, const HtmlPart *part, GError **error)
 
     char *base = outline->base ? url_resolve(part->url, outline->base) : NULL;
 
-    *r =
-        (Reading){ part->url, base ? base : g_strdup(part->url), outline, main_text_find(outline) };
+    *r = (HtmlReading){ part->url, base ? base : g_strdup(part->url), outline,
+                        main_text_find(outline) };
     main_text_complete(&r->main_text, outline);
     r->offsets = g_new(uint32_t, outline->blocks->len);
     return true;
 }
 
-static void reading_clear(Reading *r)
+static void reading_clear(HtmlReading *r)
 {
     g_free(r->base);
     outline_free(r->outline);
@@ -264,7 +267,7 @@ static void reading_clear(Reading *r)
 
 bool page_read_html(Page *page, const HtmlPart *parts, size_t count, GError **error)
 {
-    Reading readings[PAGE_PARTS_MAX];
+    HtmlReading readings[PAGE_PARTS_MAX];
     size_t read = 0;
 
     while (read < count && reading_start(&readings[read], &parts[read], error))

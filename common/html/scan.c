@@ -1,4 +1,4 @@
-#include "common/html/span.h"
+#include "common/html/scan.h"
 
 /* Controls count as spaces everywhere. */
 static bool is_space(char c)

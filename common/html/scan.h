@@ -4,12 +4,7 @@
  */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-typedef struct {
-    const char *start, *end;
-} Span;
+#include "common/base/span.h"
 
 /* `at` is the first byte of a tag's name. This one returns `end` instead of NULL. */
 const char *html_name_end(const char *at, const char *end);

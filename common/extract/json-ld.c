@@ -1,5 +1,6 @@
-#include "common/extract/page-json-ld.h"
+#include "common/extract/json-ld.h"
 
+#include "common/extract/outline/read.h"
 #include "common/extract/survey.h"
 #include "common/html/json-mend.h"
 

@@ -3,9 +3,10 @@
  * distance back to the first. So a body's last bytes tell whether it has parts, and nothing that a
  * page holds can be taken for a separator.
  */
-#include "common/extract/page-parts.h"
+#include "common/extract/parts.h"
 
 #include "common/url/url.h"
+#include "proto/page-owned.h"
 
 #define OPENING "\n<!--fossick:page "
 #define CLOSING "\n<!--fossick:end "

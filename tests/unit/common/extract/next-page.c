@@ -1,4 +1,5 @@
 #include "common/extract/page.h"
+#include "common/extract/parts.h"
 #include "tests/support/test.h"
 
 #define SITE "https://example.org"

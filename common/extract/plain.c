@@ -1,7 +1,8 @@
 #include "common/base/utf8.h"
+#include "common/extract/build.h"
+#include "common/extract/formats.h"
+#include "common/extract/kind.h"
 #include "common/extract/link-list.h"
-#include "common/extract/page-build.h"
-#include "common/extract/page-kind.h"
 #include "common/html/spacing.h"
 
 enum { TITLE_SIZE = 120 };

@@ -2,9 +2,7 @@
  * An article may be about any of these kinds, so a phrase counts only where it is a whole part of
  * the title or opens a sentence, and only on a page too short to say much else.
  */
-#include "common/extract/page-kind.h"
-
-#include "common/extract/page.h"
+#include "common/extract/kind.h"
 
 enum {
     NO_TEXT = 25,   /* bytes */
@@ -17,7 +15,7 @@ enum {
 typedef struct {
     const char *source;
     GRegex *regex;
-} Pattern;
+} LazyRegex;
 
 #define SEPARATOR "(?: [-–—·•»/]+ | ?[|:｜] ?)"
 #define TITLE_PART(words) "(?:^|" SEPARATOR ")\\W*(?:" words ")\\W*(?:$|" SEPARATOR ")"
@@ -41,17 +39,18 @@ typedef struct {
     "(?:запрашиваемая |такая )?страница не (?:найдена|существует)|nie znaleziono strony|" \
     "(?:お探しの)?ページ[がは]見つかりません(?:でした)?|页面(?:不存在|未找到)|找不到(?:页面|网页)"
 
-static Pattern missing_title = { TITLE_PART(APOLOGY "(?:" ERROR_404 "\\W*)?(?:" MISSING
-                                                    ")(?:\\W*" ERROR_404 ")?") };
-static Pattern error_title = { TITLE_PART(APOLOGY ERROR_404 "(?:\\W*(?:not found|gone))?|not found|"
-                                                            "nothing found|nichts? gefunden") };
-static Pattern missing_sentence = { "^(?:.{0,60}\\n)?" APOLOGY "(?:but )?(?:" MISSING ")" };
-static Pattern missing_words = {
+static LazyRegex missing_title = { TITLE_PART(APOLOGY "(?:" ERROR_404 "\\W*)?(?:" MISSING
+                                                      ")(?:\\W*" ERROR_404 ")?") };
+static LazyRegex error_title = { TITLE_PART(APOLOGY ERROR_404
+                                            "(?:\\W*(?:not found|gone))?|not found|"
+                                            "nothing found|nichts? gefunden") };
+static LazyRegex missing_sentence = { "^(?:.{0,60}\\n)?" APOLOGY "(?:but )?(?:" MISSING ")" };
+static LazyRegex missing_words = {
     "not be found|not found|n.t (?:be )?f[io]u?nd|not exist|n.t exist|"
     "nothing|sorry|oops|moved|deleted|go back|home ?page|gefunden|introuvable|не найден|" MISSING
 };
 
-static Pattern parked_sentence = { SENTENCE(
+static LazyRegex parked_sentence = { SENTENCE(
     "(?:(?:this|the) domain(?: name)?(?: " DOMAIN_NAME ")?|" DOMAIN_NAME ") "
     "(?:(?:is|may be|might be) (?:now )?(?:available )?for (?:sale|purchase)|has expired|"
     "is (?:currently )?parked|(?:was|has been) (?:recently |just )?registered (?:at|with))|"
@@ -63,14 +62,14 @@ static Pattern parked_sentence = { SENTENCE(
     "(?:этот )?домен(?: " DOMAIN_NAME ")? (?:прода[её]тся|выставлен на продажу|припаркован)|"
     "(?:[此该本]|这个)域名(?:正在|可以?)?(?:出售|转让)|このドメインは.{0,10}(?:販売|売り出し)") };
 
-static Pattern challenge_title = { TITLE_PART(
+static LazyRegex challenge_title = { TITLE_PART(
     "just a moment|one moment,? please|attention required|one more step|access denied|"
     "access to this page has been denied|pardon our interruption|security check(?:point)?|"
     "(?:human|bot|browser) verification|robot check|ddos.guard|captcha|too many requests|"
     "are you a? ?(?:robot|human)|making sure you.re not a bot|checking your browser|"
     "nur einen moment|sicherheitsüberprüfung|un instant|un momento|один момент|вы не робот|"
     "请稍候|安全验证|しばらくお待ちください") };
-static Pattern challenge_sentence = { SENTENCE(
+static LazyRegex challenge_sentence = { SENTENCE(
     "(?:to continue, )?(?:please )?(?:verify|verifying|confirm|prove|making sure|"
     "we (?:just )?need to (?:make sure|verify)) (?:that )?you(?:.re| are) "
     "(?:a human|human|not a (?:ro)?bot)|checking (?:your browser|if the site connection)|"
@@ -82,51 +81,55 @@ static Pattern challenge_sentence = { SENTENCE(
     "(?:veuillez )?(?:vérifie[rz]|confirme[rz]) que vous (?:êtes (?:un )?humain|n.êtes pas un robot)|"
     "(?:verifi(?:que|ca)|confirm[ae]) que (?:usted )?(?:no )?(?:es|eres) (?:un )?(?:ser )?(?:humano|robot)|"
     "(?:пожалуйста, )?подтвердите, что (?:вы|запросы) |请完成.{0,6}验证|请验证您是真人") };
-static Pattern challenge_words = {
+static LazyRegex challenge_words = {
     "\\b(?:you|your|sie|ihre?|vous|votre|вы|ваш\\w*)\\b|您|reference #"
 };
 
-static Pattern tool_title = { TITLE_PART(
+static LazyRegex tool_title = { TITLE_PART(
     "(?:log|sign) ?-?(?:in|on|up|out)(?: (?:to|with|for|or) .{1,30})?|register|create (?:an |your )?account|"
     "(?:forgot|reset|lost) (?:your )?password|my account|(?:your |shopping )*(?:cart|basket)|checkout|"
     "share(?: (?:this|on|via|by) .{1,30})?|(?:e-?mail|send) (?:this )?to a friend|contact(?: us)?|"
     "subscribe|anmeld(?:en|ung)|einloggen|registrier(?:en|ung)|warenkorb|teilen|kontakt|"
     "connexion|se connecter|inscription|panier|partager|iniciar sesión|carrito|compartir|accedi|"
     "вход|войти|регистрация|корзина|поделиться|ログイン|登录|注册|购物车") };
-static Pattern tool_url = { "/(?:(?:wp-)?log-?in|sign[-_]?(?:in|up)|register|cart|checkout|sharer?|"
-                            "intent/tweet)(?:\\.php|/)?(?:$|\\?)|[?&]share=" };
-static Pattern legal_title = { TITLE_PART(
+static LazyRegex tool_url = {
+    "/(?:(?:wp-)?log-?in|sign[-_]?(?:in|up)|register|cart|checkout|sharer?|"
+    "intent/tweet)(?:\\.php|/)?(?:$|\\?)|[?&]share="
+};
+static LazyRegex legal_title = { TITLE_PART(
     "(?:\\w+ )?(?:privacy|cookies?)(?: (?:&|and) cookies?)? (?:policy|notice|statement)|privacy|"
     "terms(?: of (?:use|service|sale)| (?:&|and) conditions)?|legal(?: notices?)?|imprint|disclaimer|"
     "impressum|datenschutz(?:erklärung|hinweise)?|agb|(?:nutzungs|allgemeine geschäfts)bedingungen|"
     "mentions légales|politique de confidentialité|conditions (?:générales|d.utilisation).{0,20}|"
     "aviso legal|política de privacida[de]+|términos y condiciones|informativa (?:sulla )?privacy|"
     "политика конфиденциальности|пользовательское соглашение|利用規約|プライバシーポリシー|隐私政策") };
-static Pattern legal_voice = { "\\b(?:we|our|you|your|wir|unser\\w*|nous|vous|nuestr\\w+|noss\\w+|"
-                               "nostr\\w+|мы|наш\\w*|пользовател\\w+)\\b|当社|我们" };
-static Pattern legal_url = {
+static LazyRegex legal_voice = {
+    "\\b(?:we|our|you|your|wir|unser\\w*|nous|vous|nuestr\\w+|noss\\w+|"
+    "nostr\\w+|мы|наш\\w*|пользовател\\w+)\\b|当社|我们"
+};
+static LazyRegex legal_url = {
     "^https?://[^/]+(?:/\\w\\w)?/(?:legal/)?(?:privacy(?:-policy)?|terms(?:-of-(?:use|service))?|"
     "tos|legal|imprint|impressum|datenschutz|mentions-legales)(?:\\.\\w+|/)?$"
 };
 
-static Pattern listing_title = {
+static LazyRegex listing_title = {
     "^(?:tag|tagged|category|kategorie|schlagwort|catégorie|étiquette|categoría|etiqueta|author|"
     "метка|рубрика|(?:tag|category|author|monthly|yearly) archives?|archives?) ?:|"
     "^(?:(?:posts|articles|entries) (?:tagged|filed under)|search results|suchergebnisse)\\b|" TITLE_PART(
         "(?:page|seite|página|pagina|страница) (?:[2-9]|\\d\\d+)(?: \\w+ \\d+)?")
 };
-static Pattern listing_url = {
+static LazyRegex listing_url = {
     "/(?:tags?|tagged|categor(?:y|ies)|kategorie|schlagwort|label)"
     "(?:/[^/?]*)?/?(?:$|\\?)|/page/\\d{1,3}/?(?:$|\\?)|[?&](?:paged|tag)="
 };
-static Pattern archive_url = {
+static LazyRegex archive_url = {
     "/(?:author/[^/?]+|archives?|(?:19|20)\\d\\d(?:/\\d\\d?)?)/?$|[?&](?:page=\\d|s=|q=)"
 };
 
 #define FEATURE "(?:browser |session )?(?:cookies?+|java ?script)"
 
 /* (?1) stands for cookies, JavaScript or both. */
-static Pattern needs_sentence = {
+static LazyRegex needs_sentence = {
     "(?(DEFINE)(" FEATURE "(?: (?:and|or|&|und|et|y|e|и) (?:cookies|javascript))?))(?:"
     "(?:please|you (?:must|(?:will )?need to|have to)) (?:(?:enable|activate|turn on) (?1)|"
     "turn (?1) on|(?:allow|accept) (?1)(?! to (?!continue|use|view|proceed|access)))|"
@@ -150,14 +153,14 @@ static Pattern needs_sentence = {
     "(?:включит[еь]|разрешите) (?:поддержку |файлы )?(?1)|(?1) отключен|"
     "(?1) ?(?:[をが]有効に|が無効)|请(?:启用|开启) ?(?1))"
 };
-static Pattern needs_title = { TITLE_PART(
+static LazyRegex needs_title = { TITLE_PART(
     "(?:error\\W+)?(?:(?:(?:please )?enable|no) " FEATURE "|" FEATURE " (?:is |are )?"
     "(?:required|needed|disabled|blocked|absent|turned off|not (?:enabled|supported|available)|"
     "erforderlich|deaktiviert|requis|désactivés?))") };
-static Pattern loading_sentence = { "^loading\\W*$" };
+static LazyRegex loading_sentence = { "^loading\\W*$" };
 
 /* How often, up to `most` times, the pattern occurs in the first `limit` bytes. */
-static int count(Pattern *pattern, const char *text, size_t limit, int most)
+static int count(LazyRegex *pattern, const char *text, size_t limit, int most)
 {
     g_autoptr(GMatchInfo) match = NULL;
     size_t length = strnlen(text, limit);
@@ -175,12 +178,12 @@ static int count(Pattern *pattern, const char *text, size_t limit, int most)
     return found;
 }
 
-static bool says(Pattern *pattern, const char *text)
+static bool says(LazyRegex *pattern, const char *text)
 {
     return count(pattern, text, A_SHORT_PAGE, 1) > 0;
 }
 
-static bool is_titled(Pattern *pattern, const PageSigns *signs)
+static bool is_titled(LazyRegex *pattern, const PageSigns *signs)
 {
     return count(pattern, signs->title, NAME_MAX_SIZE, 1) ||
            (strcmp(signs->title, signs->headline) != 0 &&

@@ -1,0 +1,22 @@
+/* A piece of a text, which need not end with a NUL. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *start, *end;
+} Span;
+
+static inline size_t span_length(Span span)
+{
+    return (size_t)(span.end - span.start);
+}
+
+/* The first `c`, or `end`. */
+static inline const char *span_find(const char *at, const char *end, char c)
+{
+    const char *found = memchr(at, c, (size_t)(end - at));
+
+    return found ? found : end;
+}

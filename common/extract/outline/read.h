@@ -1,0 +1,12 @@
+/* Builds an Outline from the parser's events. */
+#pragma once
+
+#include "common/extract/outline/outline.h"
+
+/* From valid UTF-8 that ends with a NUL. `url` may be NULL. */
+Outline *outline_read(const char *url, const char *html, size_t length, GError **error);
+void outline_free(Outline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+/* Adds a piece of HTML at the page's end, or as much of it as the parser takes. */
+void outline_append(Outline *outline, const char *html, size_t length);
