@@ -1,5 +1,5 @@
 /* The input is a robots.txt; its first line is also a path, and a header's value. */
-#include "ferretd/robots.h"
+#include "ferretd/http/robots.h"
 
 #include "tests/fuzz/fuzz.h"
 

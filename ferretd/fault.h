@@ -1,7 +1,0 @@
-/* Whose fault it is that a request brought no answer of the site. */
-#pragma once
-
-#include "ferretd/request.h"
-
-/* Sets `fault` and `problem`, where there is one. */
-void fault_find(const Transfer *transfer, Response *response);
