@@ -1,5 +1,6 @@
 /* An article on several pages: which link leads on, and what the pages have in common. */
 #include "common/extract/next-page.h"
+
 #include "common/base/key.h"
 #include "common/extract/limits.h"
 #include "common/extract/page-number.h"
@@ -39,7 +40,7 @@ static PagePosition place_of(const HtmlReading *r)
 
 static bool same_key(Key a, Key b)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    return key_equal(&a, &b);
 }
 
 static bool is_numeral(const Outline *outline, const Anchor *anchor, unsigned number)

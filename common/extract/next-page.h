@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/extract/main-text.h"
+#include "proto/page-owned.h"
 
 typedef struct {
     const char *url; /* may be NULL, as may `base` */

@@ -1,5 +1,6 @@
 #include "common/extract/page-number.h"
 
+#include "common/base/span.h"
 #include "common/url/url.h"
 
 enum { DIGITS_MAX = 4, EXTENSION_MAX = 6 };
@@ -23,8 +24,8 @@ static const char *const series_words[] = {
 
 static bool is_among(const char *const *words, const char *start, const char *end)
 {
-    for (size_t length = end - start; *words; words++)
-        if (g_ascii_strncasecmp(*words, start, length) == 0 && !(*words)[length])
+    for (; *words; words++)
+        if (span_is((Span){ start, end }, *words))
             return true;
     return false;
 }

@@ -2,11 +2,9 @@
 
 #include "common/extract/build.h"
 #include "common/extract/link-list.h"
+#include "common/html/content-encoding.h"
 #include "common/html/sax.h"
 #include "common/html/xml-root.h"
-
-#define ZLIB_CONST
-#include <zlib.h>
 
 typedef struct {
     LinkList *list;
@@ -82,35 +80,20 @@ static bool read_links(Page *page, const char *body, size_t size, GError **error
     return LEN(&page->links, items) > 0 || fail(error, STATUS_INVALID, _("this is not a sitemap"));
 }
 
-/* Stops one byte past the limit. What precedes any damage is kept. */
-static char *gunzip(const char *body, size_t *size)
-{
-    enum { GZIP_FORMAT = 16 };
-    char *plain = g_malloc(SITEMAP_SIZE_MAX + 1);
-    z_stream stream = { .next_in = (const Bytef *)body,
-                        .avail_in = *size,
-                        .next_out = (Bytef *)plain,
-                        .avail_out = SITEMAP_SIZE_MAX + 1 };
-
-    if (inflateInit2(&stream, MAX_WBITS + GZIP_FORMAT) == Z_OK) {
-        inflate(&stream, Z_FINISH);
-        inflateEnd(&stream);
-    }
-    *size = stream.total_out;
-    return plain;
-}
-
 Page *sitemap_read(const char *url, const char *body, size_t size, GError **error)
 {
     g_autoptr(Page) page = page_new(url, size);
-    g_autofree char *plain =
-        size > 2 && memcmp(body, "\x1f\x8b", 2) == 0 ? gunzip(body, &size) : NULL;
+    bool gzipped = size > 2 && memcmp(body, "\x1f\x8b", 2) == 0;
+    g_autoptr(GString) plain = gzipped ? g_string_new_len(body, (gssize)size) : NULL;
 
     page->facts.kind = PAGE_SITEMAP;
-    if (size > SITEMAP_SIZE_MAX) {
+    if (plain ? content_decode(&plain, "gzip", SITEMAP_SIZE_MAX) == DECODED_TOO_LARGE
+              : size > SITEMAP_SIZE_MAX) {
         error_set(error, STATUS_TOO_LARGE, _("the sitemap is larger than %d MB"),
                   SITEMAP_SIZE_MAX >> 20);
         return NULL;
     }
-    return read_links(page, plain ? plain : body, size, error) ? g_steal_pointer(&page) : NULL;
+    return read_links(page, plain ? plain->str : body, plain ? plain->len : size, error)
+               ? g_steal_pointer(&page)
+               : NULL;
 }

@@ -35,7 +35,7 @@ float block_prose(const Outline *outline, const Block *block)
 }
 
 /* With what is set apart. */
-static uint32_t span_of(const Outline *outline, const Box *box)
+static uint32_t box_size(const Outline *outline, const Box *box)
 {
     return BLOCK(outline, box->end_block - 1)->end - BLOCK(outline, box->first_block)->start;
 }
@@ -185,7 +185,7 @@ static bool is_other_story(const Survey *s, uint32_t index)
 
 static bool is_caption(const Survey *s, const Box *box)
 {
-    return box->hints & HINT_PICTURE && span_of(s->outline, box) < CAPTION_MAX &&
+    return box->hints & HINT_PICTURE && box_size(s->outline, box) < CAPTION_MAX &&
            box->end_block - box->first_block <= CAPTION_BLOCKS && !holds_block(box, s->headline);
 }
 
@@ -193,7 +193,7 @@ static bool is_consent_notice(const Survey *s, const Box *box, const BoxTally *t
 {
     /* What is inside has been judged, so this holds for no wrapper of a notice and a text. */
     return box->kind == BOX_PLAIN && tally->prose > 0 && tally->prose == tally->all_prose &&
-           span_of(s->outline, box) < NOTICE_MAX && opens_with(s, box, asks_consent);
+           box_size(s->outline, box) < NOTICE_MAX && opens_with(s, box, asks_consent);
 }
 
 /* Some sites wrap the page in a <form>, and a table of contents is a <nav> that fills <main>. */
@@ -203,7 +203,7 @@ static bool fills_the_page(const Survey *s, const Box *box)
 
     return (box->hints & HINT_FORM || (s->main && holds_block(outer, box->first_block))) &&
            !(box->hints & (HINT_FOREIGN | HINT_HIDDEN)) &&
-           (float)span_of(s->outline, box) > 0.9F * (float)span_of(s->outline, outer);
+           (float)box_size(s->outline, box) > 0.9F * (float)box_size(s->outline, outer);
 }
 
 /* Highlighters name their wrappers after what they add, such as a toolbar or a button. */

@@ -26,13 +26,6 @@ static const char *charset_after(Span text, const char *key)
     return NULL;
 }
 
-static bool span_is(Span span, const char *word)
-{
-    size_t length = span.end - span.start;
-
-    return length == strlen(word) && g_ascii_strncasecmp(span.start, word, length) == 0;
-}
-
 /* `at` follows the name of a <meta>. */
 static const char *charset_of_meta(const char *at, const char *end)
 {

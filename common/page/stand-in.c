@@ -37,19 +37,15 @@ bool left_site(const char *asked, const char *reached)
     return g_strcmp0(before, after) != 0;
 }
 
-static bool spans_equal(const char *a, const char *a_end, const char *b, const char *b_end)
-{
-    return a_end - a == b_end - b && g_ascii_strncasecmp(a, b, (size_t)(a_end - a)) == 0;
-}
-
 static const char *path_end(const ParsedUrl *url)
 {
     return url->query - (url->query[-1] == '/');
 }
 
-static const char *bare_host(const ParsedUrl *url)
+static Span bare_host(const ParsedUrl *url)
 {
-    return url->host + (g_str_has_prefix(url->host, "www.") ? strlen("www.") : 0);
+    return (Span){ url->host + (g_str_has_prefix(url->host, "www.") ? strlen("www.") : 0),
+                   url->port };
 }
 
 /* A page keeps its path when it moves to https, to www or to another site, and may lose its query.
@@ -65,9 +61,10 @@ static bool left_page(const char *asked, const char *reached)
     Key keys[] = { url_key(asked), url_key(reached) };
 
     return !key_equal(&keys[0], &keys[1]) &&
-           (!spans_equal(a.path, path_end(&a), b.path, path_end(&b)) ||
-            (b.query < b.fragment && !spans_equal(a.query, a.fragment, b.query, b.fragment)) ||
-            (!spans_equal(bare_host(&a), a.port, bare_host(&b), b.port) &&
+           (!spans_equal((Span){ a.path, path_end(&a) }, (Span){ b.path, path_end(&b) }) ||
+            (b.query < b.fragment &&
+             !spans_equal((Span){ a.query, a.fragment }, (Span){ b.query, b.fragment })) ||
+            (!spans_equal(bare_host(&a), bare_host(&b)) &&
              (path_end(&a) == a.path || !left_site(asked, reached))));
 }
 
