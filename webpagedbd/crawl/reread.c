@@ -5,9 +5,8 @@
 #include "common/page/stand-in.h"
 #include "common/url/url.h"
 #include "webpagedbd/news.h"
-#include "webpagedbd/policy/entry.h"
 #include "webpagedbd/reader.h"
-#include "webpagedbd/store/crawl/reread.h"
+#include "webpagedbd/store/crawl/bookmarks.h"
 #include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/fencing.h"
 #include "webpagedbd/store/frontier.h"
@@ -50,7 +49,7 @@ static void inherit(Page *page, Page *old)
 }
 
 /* A copy that cannot be read is no failure, but a database or a ferret that is away is. */
-static bool read_again(const EntryCopy *copy, Rereading *reading, GError **error)
+static bool read_again(const Copy *copy, Rereading *reading, GError **error)
 {
     g_autoptr(GError) damage = NULL;
     g_auto(BodyReply) stored = { 0 };
@@ -97,7 +96,7 @@ static bool find_good_copy(Id entry, const char *url, Rereading *good, GError **
     Key resource = url_key(url);
 
     for (guint i = 0; copies && i < copies->len; i++) {
-        const EntryCopy *copy = &g_array_index(copies, EntryCopy, i);
+        const Copy *copy = &g_array_index(copies, Copy, i);
         g_auto(Rereading) version = { 0 };
 
         if (!read_again(copy, &version, error))
@@ -129,7 +128,7 @@ static bool undo_stand_in(const Scope *scope, Id entry, uint64_t stand_in, Rerea
 }
 
 /* A body that cannot be read again keeps its old reading. */
-static bool reread_entry(uint64_t token, const EntryCopy *copy, GError **error)
+static bool reread_entry(uint64_t token, const Copy *copy, GError **error)
 {
     g_autofree char *url = url_resolve(NULL, copy->url);
     bool was_fetched = url && copy->bookmark && !copy->uploaded && !(copy->edited & EDITED_AWAY);
@@ -167,7 +166,7 @@ bool reread(uint64_t token, GError **error)
         if (!copies || copies->len == 0)
             return copies != NULL;
         for (guint i = 0; i < copies->len; i++) {
-            const EntryCopy *copy = &g_array_index(copies, EntryCopy, i);
+            const Copy *copy = &g_array_index(copies, Copy, i);
 
             if (!reread_entry(token, copy, error))
                 return false;

@@ -31,7 +31,7 @@ static GHashTable *copies_by_link(const GArray *copies)
     for (guint i = 0; i < copies->len; i++) {
         Copy *copy = &g_array_index(copies, Copy, i);
 
-        if (!copy->of_former_url &&
+        if (!(copy->edited & EDITED_AWAY) &&
             !(copy->same_url && key_equal(&copy->text_key, &copy->link->result.facts->text_key)))
             g_hash_table_insert(by_link, copy->link, copy);
     }

@@ -7,7 +7,8 @@ Succession copy_succession(const Copy *old, const LinkResult *result, bool afres
 {
     if (result->outcome != FETCH_PAGE || old->snapshot == result->snapshot)
         return COPY_STAYS;
-    if (!key_equal(&old->text_key, &result->facts->text_key) || old->of_former_url || old->uploaded)
+    if (!key_equal(&old->text_key, &result->facts->text_key) || old->edited & EDITED_AWAY ||
+        old->uploaded)
         return COPY_SUCCEEDED;
     /* Without a text, the heading is all that a copy has, and so is worth a version. */
     if (!old->same_heading)

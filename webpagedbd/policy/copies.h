@@ -1,17 +1,24 @@
 /* What a page that has been fetched again does to an entry's copy. */
 #pragma once
 
+#include "webpagedbd/policy/entry.h"
 #include "webpagedbd/policy/link.h"
 
-/* An entry's current copy. */
+/* One of an entry's copies. */
 typedef struct {
-    CrawlLink *link; /* that has fetched its URL again */
-    Id entry;
+    Id entry, space;
+    char *url; /* the entry's */
+    bool bookmark;
+    unsigned edited;
+
     uint64_t snapshot;
-    bool of_former_url, uploaded;
+    bool uploaded;
+    Instant fetched;
     PageKind kind;
     Key text_key, body_key;
-    bool same_url, same_heading; /* as the page just fetched: its title and its description */
+
+    CrawlLink *link;             /* that has just fetched its URL again, or NULL */
+    bool same_url, same_heading; /* as that link's page: its title and its description */
 } Copy;
 
 typedef enum {

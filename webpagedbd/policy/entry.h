@@ -39,6 +39,7 @@ typedef struct {
 
 Entry *entry_new(void);
 void entry_free(Entry *entry);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 
 /* What saving would write, and so a way to tell that nothing has changed. */
 GBytes *entry_node_bytes(const Entry *entry);

@@ -26,13 +26,13 @@ typedef struct {
     bool upload;                 /* its body is to be the entry's copy */
     const NewSnapshot *snapshot; /* of that body */
     const char *unreadable;      /* or why it has none */
-} Item;
+} InsertItem;
 
 typedef struct {
     Scope scope;
     const InsertArgs *args;
     bool import;
-    Item *items, *end;
+    InsertItem *items, *end;
     ReadReply read;
     NewSnapshot *snapshots;
     Paths *paths;
@@ -57,12 +57,13 @@ static void list_items(Insertion *insertion, const unsigned *flags, InsertReply 
     const InsertArgs *args = insertion->args;
 
     SET(reply, results, g_new0(Inserted, LEN(args, drafts)), LEN(args, drafts));
-    insertion->items = insertion->end = g_new(Item, LEN(args, drafts) + 1);
+    insertion->items = insertion->end = g_new(InsertItem, LEN(args, drafts) + 1);
     FOR_EACH(draft, args, drafts) {
         ptrdiff_t i = draft - VAL(args, drafts);
 
-        *insertion->end++ = (Item){ draft, VAL(reply, results) + i, url_identity(draft->node.url),
-                                    flags ? flags[i] : 0, .upload = LEN(&draft->body, bytes) > 0 };
+        *insertion->end++ =
+            (InsertItem){ draft, VAL(reply, results) + i, url_identity(draft->node.url),
+                          flags ? flags[i] : 0, .upload = LEN(&draft->body, bytes) > 0 };
     }
 }
 
@@ -71,7 +72,7 @@ static bool load_entries(Insertion *insertion, GError **error)
 {
     g_autoptr(DbBatch) keys = db_batch_new();
 
-    for (const Item *item = insertion->items; item < insertion->end; item++)
+    for (const InsertItem *item = insertion->items; item < insertion->end; item++)
         db_batch_add(keys, db_key(url_key(item->draft->node.url)), db_key(item->identity));
     g_hash_table_remove_all(insertion->by_identity);
     g_clear_pointer(&insertion->entries, g_ptr_array_unref);
@@ -85,7 +86,7 @@ static bool load_entries(Insertion *insertion, GError **error)
 }
 
 /* Why the draft is skipped, or NULL. `entry` is what the space has for it, or NULL. */
-static const char *fault_of(const Insertion *insertion, const Item *item, const Entry *entry)
+static const char *fault_of(const Insertion *insertion, const InsertItem *item, const Entry *entry)
 {
     const char *fault = draft_fault(item->draft);
 
@@ -106,14 +107,14 @@ static bool read_bodies(Insertion *insertion, const Caller *caller, GError **err
     g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(BodyToRead));
     bool any = false;
 
-    for (const Item *item = insertion->items; item < insertion->end; item++)
+    for (const InsertItem *item = insertion->items; item < insertion->end; item++)
         any |= item->upload;
     if (!any)
         return true;
     if (!access_read(&insertion->scope, caller, error) || !load_entries(insertion, error))
         return false;
     scope_clear(&insertion->scope);
-    for (Item *item = insertion->items; item < insertion->end; item++) {
+    for (InsertItem *item = insertion->items; item < insertion->end; item++) {
         const Entry *entry = g_hash_table_lookup(insertion->by_identity, &item->identity);
         const Node *node = entry && !entry->purged ? &entry->node : &item->draft->node;
 
@@ -131,7 +132,7 @@ static bool store_bodies(Insertion *insertion, GError **error)
     size_t count = 0;
 
     insertion->snapshots = g_new(NewSnapshot, LEN(&insertion->read, results));
-    for (Item *item = insertion->items; item < insertion->end; item++) {
+    for (InsertItem *item = insertion->items; item < insertion->end; item++) {
         if (!item->upload)
             continue;
 
@@ -186,7 +187,7 @@ static bool was_filed(const Insertion *insertion, const Entry *entry, const Fold
            (removed && entry->left_clusters->len > 0);
 }
 
-static bool file(Insertion *insertion, const Item *item, GError **error)
+static bool file(Insertion *insertion, const InsertItem *item, GError **error)
 {
     Entry *entry = item->entry;
 
@@ -202,7 +203,7 @@ static bool file(Insertion *insertion, const Item *item, GError **error)
     return true;
 }
 
-static void choose_fetching(const Insertion *insertion, Item *item)
+static void choose_fetching(const Insertion *insertion, InsertItem *item)
 {
     Entry *entry = item->entry;
 
@@ -215,7 +216,7 @@ static void choose_fetching(const Insertion *insertion, Item *item)
         entry->wanted = false;
 }
 
-static bool merge(Insertion *insertion, Item *item, GError **error)
+static bool merge(Insertion *insertion, InsertItem *item, GError **error)
 {
     Entry *entry = g_hash_table_lookup(insertion->by_identity, &item->identity);
     const char *fault = fault_of(insertion, item, entry);
@@ -248,7 +249,7 @@ static bool add_visits(Insertion *insertion, GError **error)
     g_autoptr(GArray) visited = g_array_new(FALSE, FALSE, sizeof(Id));
     Scope *scope = &insertion->scope;
 
-    for (const Item *item = insertion->items; item < insertion->end; item++) {
+    for (const InsertItem *item = insertion->items; item < insertion->end; item++) {
         if (!item->entry || LEN(item->draft, visits) == 0 ||
             (insertion->import && item->entry->edited & EDITED_VISITS))
             continue;
@@ -268,7 +269,7 @@ static bool add_visits(Insertion *insertion, GError **error)
 }
 
 /* A page whose body is unreadable is fetched like any other. */
-static bool upload(Scope *scope, const Item *item, GError **error)
+static bool upload(Scope *scope, const InsertItem *item, GError **error)
 {
     const Node *node = &item->entry->node;
 
@@ -281,7 +282,7 @@ static bool upload(Scope *scope, const Item *item, GError **error)
            frontier_want(scope->db, scope->space, &node->id, 1, false, error);
 }
 
-static bool finish(Scope *scope, const Item *item, GError **error)
+static bool finish(Scope *scope, const InsertItem *item, GError **error)
 {
     if (!item->entry)
         return true;
@@ -309,12 +310,12 @@ static bool insert(const Caller *caller, const InsertArgs *args, const unsigned 
     if (!read_bodies(&insertion, caller, error) || !begin(&insertion, caller, error) ||
         !make_folders(&insertion, error))
         return false;
-    for (Item *item = insertion.items; item < insertion.end; item++)
+    for (InsertItem *item = insertion.items; item < insertion.end; item++)
         if (!merge(&insertion, item, error))
             return false;
     if (!entries_save(&insertion.scope, insertion.entries, error) || !add_visits(&insertion, error))
         return false;
-    for (const Item *item = insertion.items; item < insertion.end; item++)
+    for (const InsertItem *item = insertion.items; item < insertion.end; item++)
         if (!finish(&insertion.scope, item, error))
             return false;
     return access_commit(&insertion.scope, error);

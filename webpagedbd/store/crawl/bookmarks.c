@@ -1,38 +1,90 @@
 #include "webpagedbd/store/crawl/bookmarks.h"
 
+#include "common/page/packed.h"
 #include "webpagedbd/store/entry-rows.h"
+
+#define COPY_COLUMNS                                                                               \
+    "e.id, e.space, e.url, e.kind, e.edited, s.id, s.uploaded, s.fetched, s.kind, s.text_key, s.body"
+
+static void copy_clear(void *copy)
+{
+    g_free(((Copy *)copy)->url);
+}
+
+/* With `links`, each row goes on with a place among them, and the copy's URL and heading. */
+static GArray *read_copies(Rows *rows, const CrawlLinks *links)
+{
+    GArray *copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+
+    g_array_set_clear_func(copies, copy_clear);
+    while (rows_next(rows)) {
+        Copy copy = { .entry = rows_int(rows) };
+
+        copy.space = rows_int(rows);
+        copy.url = rows_copy_text(rows);
+        copy.bookmark = rows_int(rows) == NODE_BOOKMARK;
+        copy.edited = rows_int(rows);
+        copy.snapshot = rows_int(rows);
+        copy.uploaded = rows_int(rows);
+        copy.fetched = rows_int(rows);
+        copy.kind = (PageKind)rows_int(rows);
+        copy.text_key = rows_key(rows);
+        copy.body_key = rows_key(rows);
+        if (links) {
+            copy.link = link_at(links, rows_int(rows));
+
+            const PageFacts *facts = copy.link->result.facts;
+
+            copy.same_url = g_str_equal(rows_text(rows), facts->url);
+            copy.same_heading = g_str_equal(rows_text(rows), facts->title) &&
+                                g_str_equal(rows_text(rows), facts->description);
+        }
+        g_array_append_val(copies, copy);
+    }
+    return copies;
+}
+
+GArray *copies_outdated(Db *db, Id after, GError **error)
+{
+    g_autoptr(Rows) rows =
+        db_query(db, error,
+                 "SELECT " COPY_COLUMNS " FROM entries e JOIN snapshots s ON s.id = e.snapshot"
+                 " WHERE s.reader < $1 AND e.id > $2 ORDER BY e.id LIMIT 100",
+                 db_int(READER_VERSION), db_int(after));
+
+    return rows ? read_copies(rows, NULL) : NULL;
+}
+
+GArray *copies_earlier(Db *db, Id entry, GError **error)
+{
+    g_autoptr(Rows) rows =
+        db_query(db, error,
+                 "SELECT " COPY_COLUMNS " FROM entries e"
+                 " JOIN versions v ON v.entry = e.id AND v.number < e.version"
+                 " JOIN snapshots s ON s.id = v.snapshot WHERE e.id = $1 ORDER BY v.number",
+                 db_int(entry));
+
+    return rows ? read_copies(rows, NULL) : NULL;
+}
+
+bool copy_relink(const Scope *scope, Id entry, uint64_t snapshot, GError **error)
+{
+    return db_run(scope->db, error,
+                  "UPDATE links SET snapshot = $3, change = $2 WHERE (key, space) = ("
+                  "  SELECT resource, space FROM entries WHERE id = $1)",
+                  db_int(entry), db_int(scope->change), db_int(snapshot));
+}
 
 /* A copy that the user uploaded stays until they ask for a new one. */
 static const char copies_sql[] =
-    "SELECT n.link, e.id, s.id, e.edited, s.uploaded, s.kind, s.text_key, s.body, s.url, s.title,"
-    "  s.description"
+    "SELECT " COPY_COLUMNS ", n.link, s.url, s.title, s.description"
     " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, key, afresh),"
-    "  LATERAL (SELECT id, snapshot, edited FROM entries WHERE resource = n.key AND space + 0 = $1"
-    "           OFFSET 0) e"
+    "  LATERAL (SELECT * FROM entries WHERE resource = n.key AND space + 0 = $1 OFFSET 0) e"
     "  JOIN snapshots s ON s.id = e.snapshot"
     " WHERE n.afresh OR NOT s.uploaded";
 
-static Copy read_copy(Rows *rows, const CrawlLinks *links)
-{
-    Copy copy = { .link = link_at(links, rows_int(rows)) };
-    const LinkResult *result = &copy.link->result;
-
-    copy.entry = rows_int(rows);
-    copy.snapshot = rows_int(rows);
-    copy.of_former_url = rows_int(rows) & EDITED_AWAY;
-    copy.uploaded = rows_int(rows);
-    copy.kind = (PageKind)rows_int(rows);
-    copy.text_key = rows_key(rows);
-    copy.body_key = rows_key(rows);
-    copy.same_url = g_str_equal(rows_text(rows), result->facts->url);
-    copy.same_heading = g_str_equal(rows_text(rows), result->facts->title) &&
-                        g_str_equal(rows_text(rows), result->facts->description);
-    return copy;
-}
-
 GArray *bookmarks_copies(const Scope *scope, const CrawlLinks *links, GError **error)
 {
-    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_autoptr(DbBatch) pages = db_batch_new();
 
     for (guint i = 0; i < links->len; i++) {
@@ -43,17 +95,12 @@ GArray *bookmarks_copies(const Scope *scope, const CrawlLinks *links, GError **e
             db_batch_add(pages, db_int(i), db_key(link->key), db_int(link->afresh));
     }
     if (db_batch_rows(pages) == 0)
-        return g_steal_pointer(&copies);
+        return g_array_new(FALSE, FALSE, sizeof(Copy));
 
     g_autoptr(Rows) rows =
         db_query(scope->db, error, copies_sql, db_int(scope->space), db_batch(pages));
 
-    while (rows && rows_next(rows)) {
-        Copy copy = read_copy(rows, links);
-
-        g_array_append_val(copies, copy);
-    }
-    return rows ? g_steal_pointer(&copies) : NULL;
+    return rows ? read_copies(rows, links) : NULL;
 }
 
 bool bookmarks_update(const Scope *scope, const CrawlLinks *links, GError **error)

@@ -34,7 +34,8 @@ TEST(an_upload_and_a_copy_of_a_former_url_are_never_overwritten)
 {
     Copy uploaded = same, former = same;
 
-    uploaded.uploaded = former.of_former_url = true;
+    uploaded.uploaded = true;
+    former.edited = EDITED_AWAY;
     assert_int_equal(copy_succession(&uploaded, &page, true), COPY_SUCCEEDED);
     assert_int_equal(copy_succession(&former, &page, true), COPY_SUCCEEDED);
 }

@@ -1,8 +1,6 @@
 #include "webpagedbd/policy/edits.h"
 #include "tests/support/test.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
-
 static Entry *find_in(Id cluster)
 {
     Entry *entry = entry_new();
