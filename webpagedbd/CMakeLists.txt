@@ -1,1 +1,1 @@
-fossick_daemon(webpagedbd pg extract page words library lib::sodium)
+fossick_daemon(webpagedbd pg page words library lib::sodium)
