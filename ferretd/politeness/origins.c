@@ -10,7 +10,7 @@
 #define FILE_LIFETIME DAY
 enum { HOPS_MAX = 5 };
 
-/* Longer than any pause for which a site is kept, or its errands would never see the failure. */
+/* Longer than any pause for which a site is kept, or its links would never see the failure. */
 #define FAILURE_LIFETIME (11 * MINUTE)
 
 char *origin_name(Id space, const char *url)

@@ -96,6 +96,30 @@ static void a_stock_client_has_bodies_read(void **state)
                                 world->home, html, source));
 }
 
+static void a_batch_past_the_size_of_one_reply_is_read_whole(void **state)
+{
+    enum { NOISE = 9 << 20 };
+    World *world = *state;
+    g_autoptr(RpcClient) client = world_documents(world);
+    g_autoptr(GString) large = g_string_new("<title>Noise</title><p>Noise.<!--");
+    g_auto(InsertReply) reply = { 0 };
+
+    while (large->len < NOISE)
+        g_string_append_c(large, (char)g_random_int_range('?', 256));
+
+    Body body = { "text/html", { large->len, large->str } };
+    Draft drafts[] = { { .node.url = "http://a.test/1", .body = body },
+                       { .node.url = "http://a.test/2", .body = body },
+                       { .node.url = "http://a.test/3", .body = body },
+                       { .node.url = "http://a.test/4", .body = body } };
+
+    assert_ok(
+        rpc_call(client, doc_insert_1, &((InsertArgs){ .drafts = { 4, drafts } }), &reply, &error));
+    assert_int_equal(world_sql(world, "fossick",
+                               "SELECT count(DISTINCT url) FROM snapshots WHERE title = 'Noise'"),
+                     4);
+}
+
 static void rereading_waits_for_a_ferret(void **state)
 {
     World *world = *state;
@@ -128,6 +152,7 @@ int main(void)
         cmocka_unit_test(only_an_upload_needs_a_ferret),
         cmocka_unit_test(a_stranger_is_refused_before_a_ferret_is_asked),
         cmocka_unit_test(a_stock_client_has_bodies_read),
+        cmocka_unit_test(a_batch_past_the_size_of_one_reply_is_read_whole),
         cmocka_unit_test(rereading_waits_for_a_ferret),
     };
 
