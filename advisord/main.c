@@ -1,5 +1,4 @@
 /* advisord learns what each folder is about, and chooses the links to fetch. */
-#include "advisord/service/rpc.h"
 #include "advisord/service/scheduler.h"
 #include "common/daemon/daemon.h"
 #include "common/daemon/worker.h"

@@ -1,9 +1,9 @@
-#include "keeperd/procedures.h"
-
+/* The procedures of keeper.x. */
 #include "common/base/clock.h"
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
+#include "common/rpc/server.h"
 #include "keeperd/store.h"
 
 #define DURATION_MAX_MS (100 * 366 * DAY / MILLISECOND)
@@ -13,10 +13,6 @@ METRIC(keeper_wins_total, "Grabs that won their unit.");
 METRIC(keeper_losses_total, "Grabs that lost their unit.");
 METRIC(keeper_stale_total, "Renewals, releases and completions refused for a stale token.");
 METRIC(keeper_pollers, "Losers that wait for a winner.");
-
-RPC_DISPATCHER(keeper_program);
-
-const RpcProgram keeper_programs[] = { { KEEPER_PROGRAM, keeper_program_1 }, { 0 } };
 
 RPC_HANDLER(keeper_grab, GrabArgs, UnitList)
 {

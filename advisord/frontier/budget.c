@@ -92,14 +92,12 @@ static void count_yields(const Corpus *corpus)
         const CorpusRow *row = candidate->row == NO_ROW ? NULL : &corpus->rows[candidate->row];
         Yield yield = { .fetched = 1 };
 
-        /* A page that has been forgotten says nothing either way, unlike one that failed. */
-        if (!(row && row->features) && attempt->stage != STAGE_FAILED &&
-            attempt->stage != STAGE_DUPLICATE)
-            continue;
-        if (row && row->features && attempt->stage != STAGE_DUPLICATE) {
+        if (attempt->stage != STAGE_DUPLICATE && row && row->features) {
             yield.useful =
                 row->features->facts.kind == PAGE_ARTICLE || row->features->new_links > 0;
             yield.found = row->saved && row->opinion != OPINION_DISMISSED;
+        } else if (attempt->stage != STAGE_DUPLICATE && attempt->stage != STAGE_FAILED) {
+            continue; /* a forgotten page says nothing either way, unlike one that failed */
         }
         candidate_add_yield(candidate, yield);
     }

@@ -51,22 +51,6 @@ EdgeRange corpus_edges(const Corpus *corpus, const PageFeatures *features);
 /* The row's array of Feature, as the filter would see the page. */
 GArray *corpus_features(const Corpus *corpus, const CorpusRow *row);
 
-static inline bool saved_was_found(const SavedPage *saved)
-{
-    return saved->kept || saved->kind == NODE_FIND;
-}
-
-/* A page in no folder counts as placed in cluster 0. */
-static inline uint32_t saved_folder_count(const SavedPage *saved)
-{
-    return MAX(saved->placement_count, 1);
-}
-
-static inline Id saved_folder(const SavedPage *saved, uint32_t i)
-{
-    return saved->placement_count ? saved->placements[i].cluster : 0;
-}
-
 static inline bool row_is_in(const CorpusRow *row, Id cluster)
 {
     for (uint32_t i = 0; row->saved && i < saved_folder_count(row->saved); i++)

@@ -18,11 +18,6 @@ typedef struct {
     Verdict verdict;
 } Reviewed;
 
-static const InterestModel *interest_of(const GArray *interests, InterestScore match)
-{
-    return &g_array_index(interests, InterestModel, match.interest);
-}
-
 /* What the user has touched, what --keep-all filed and what lies in a paused folder all stay. */
 static bool is_open_to_review(const CorpusRow *row, const Corpus *corpus)
 {
@@ -38,16 +33,16 @@ static bool is_open_to_review(const CorpusRow *row, const Corpus *corpus)
     return true;
 }
 
-static Verdict verdict_on(const CorpusRow *row, const GArray *interests)
+static void place(const CorpusRow *row, const GArray *interests, Verdict *verdict)
 {
-    Verdict verdict = { row->attempt->key };
     Placement passing[MATCHES_MAX];
     size_t count = 0;
 
     if (row->features->host && row->features->host->rule != SITE_ALLOWED)
-        return verdict;
+        return;
     for (unsigned m = 0; m < row->match_count; m++) {
-        const InterestModel *interest = interest_of(interests, row->matches[m]);
+        const InterestModel *interest =
+            &g_array_index(interests, InterestModel, row->matches[m].interest);
         float needed =
             interest->threshold * (row_is_in(row, interest->cluster) ? STAYING_SHARE : 1);
 
@@ -55,8 +50,7 @@ static Verdict verdict_on(const CorpusRow *row, const GArray *interests)
             passing[count++] =
                 (Placement){ interest->cluster, row->matches[m].score, interest->fingerprint };
     }
-    verdict_place(&verdict, passing, count);
-    return verdict;
+    verdict_place(verdict, passing, count);
 }
 
 static GArray *review_pages(const GArray *interests, const Corpus *corpus)
@@ -76,21 +70,20 @@ static GArray *review_pages(const GArray *interests, const Corpus *corpus)
         if (!is_open_to_review(row, corpus))
             continue;
 
-        Reviewed next = { row, verdict_on(row, interests) };
+        PageFacts *facts = &row->features->facts;
+        Reviewed next = { row, { row->attempt->key } };
 
-        /* The user has saved its like since it was found. */
-        if (row->saved && page_repeats_any(&row->features->facts, liked)) {
+        /* A find is withdrawn if the user has saved its like since. */
+        if (!row->saved || !page_repeats_any(facts, liked))
+            place(row, interests, &next.verdict);
+        if (row->saved) {
+            g_array_append_val(pages, next);
+        } else if (LEN(&next.verdict, placements) && !page_repeats_any(facts, held)) {
+            g_ptr_array_add(held, facts);
+            g_array_append_val(pages, next);
+        } else {
             Verdict_clear(&next.verdict);
-            next.verdict.key = row->attempt->key;
         }
-        if (!row->saved &&
-            (!LEN(&next.verdict, placements) || page_repeats_any(&row->features->facts, held))) {
-            Verdict_clear(&next.verdict);
-            continue;
-        }
-        if (!row->saved)
-            g_ptr_array_add(held, &row->features->facts);
-        g_array_append_val(pages, next);
     }
     return pages;
 }

@@ -1,11 +1,9 @@
-#include "advisord/service/rpc.h"
-
+/* The procedures of advisor.x. */
+#include "advisord/service/scheduler.h"
 #include "common/daemon/daemon.h"
 #include "common/extract/page.h"
 #include "common/page/packed.h"
 #include "proto/advisor-owned.h"
-
-JudgeCache published_judges = { .strict = true };
 
 /* A page that has no copy is known only by what the user has said of it. */
 static Page *page_from_words(const char *url, const char *title, const char *text, GError **error)

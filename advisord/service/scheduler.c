@@ -4,7 +4,6 @@
 #include "advisord/learn/round.h"
 #include "advisord/service/feeds.h"
 #include "advisord/service/follower.h"
-#include "advisord/service/rpc.h"
 #include "common/base/clock.h"
 #include "common/base/metrics.h"
 #include "common/base/settings.h"
@@ -34,6 +33,8 @@ enum { REST_FACTOR = 9 };
 #define FEED_POLL (200 * MILLISECOND)
 
 enum { BREADTH_FIRST_UNDERWAY = 4000 };
+
+JudgeCache published_judges = { .strict = true };
 
 struct SpaceScheduler {
     Id space;

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "common/daemon/lease.h"
-#include "proto/crawl-owned.h"
+#include "common/fingerprint/judge-cache.h"
+
+/* The filter's models, by which folders are suggested and new feed items are rated. */
+extern JudgeCache published_judges;
 
 typedef struct SpaceScheduler SpaceScheduler;
 

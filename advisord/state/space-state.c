@@ -219,15 +219,17 @@ uint64_t space_state_digest(const SpaceState *state)
 }
 
 typedef struct {
-    SelectedPage page;
+    const SavedPage *saved;
     unsigned turn; /* its rank in its folder */
 } RankedPage;
 
-static int best_liked_first(const void *a, const void *b)
+static int by_turn_then_liking(const void *a, const void *b)
 {
-    const SavedPage *x = ((const RankedPage *)a)->page.saved,
-                    *y = ((const RankedPage *)b)->page.saved;
+    const RankedPage *first = a, *second = b;
+    const SavedPage *x = first->saved, *y = second->saved;
 
+    if (first->turn != second->turn)
+        return first->turn < second->turn ? -1 : 1;
     if (x->hittage != y->hittage)
         return x->hittage < y->hittage ? 1 : -1;
     if (x->used != y->used)
@@ -235,36 +237,46 @@ static int best_liked_first(const void *a, const void *b)
     return x->id < y->id ? -1 : 1;
 }
 
-static int by_turn(const void *a, const void *b)
-{
-    const RankedPage *x = a, *y = b;
-
-    return x->turn != y->turn ? (x->turn < y->turn ? -1 : 1) : best_liked_first(a, b);
-}
-
 /* The folders take turns, so that a huge one does not crowd out the small ones. */
-static void select_judged(SpaceState *state, GArray *ranking)
+static void select_judged(SpaceState *state)
 {
+    g_autoptr(GArray) ranking = g_array_new(FALSE, FALSE, sizeof(RankedPage));
     g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL);
 
-    g_array_sort(ranking, best_liked_first);
+    for (guint i = 0; i < state->saved->len; i++) {
+        RankedPage ranked = { state->saved->pdata[i] };
+
+        if (ranked.saved->opinion == OPINION_LIKED || ranked.saved->opinion == OPINION_DISMISSED)
+            g_array_append_val(ranking, ranked);
+    }
+    g_array_sort(ranking, by_turn_then_liking);
     for (guint i = 0; i < ranking->len; i++) {
         RankedPage *ranked = &g_array_index(ranking, RankedPage, i);
-        const SavedPage *saved = ranked->page.saved;
-        gpointer folder = GUINT_TO_POINTER(saved->placement_count ? saved->placements->cluster : 0);
 
-        ranked->turn = count_one(turns, folder);
+        ranked->turn = count_one(turns, GUINT_TO_POINTER(saved_folder(ranked->saved, 0)));
     }
-    g_array_sort(ranking, by_turn);
-    for (guint i = 0; i < MIN(ranking->len, LIKED_MAX); i++)
-        g_array_append_val(state->selected, g_array_index(ranking, RankedPage, i).page);
+    g_array_sort(ranking, by_turn_then_liking);
+    for (guint i = 0; i < MIN(ranking->len, LIKED_MAX); i++) {
+        const SavedPage *saved = g_array_index(ranking, RankedPage, i).saved;
+        SelectedPage page = { saved, g_hash_table_lookup(state->attempts_by_key, &saved->key),
+                              saved->snapshot };
+
+        g_array_append_val(state->selected, page);
+    }
 }
 
 /* The latest pages that discovery fetched, but for those that the user has spoken on. */
-static void select_fetched(SpaceState *state, GHashTable *saved_by_snapshot)
+static void select_fetched(SpaceState *state)
 {
+    g_autoptr(GHashTable) saved_by_snapshot = g_hash_table_new(g_int64_hash, g_int64_equal);
     size_t room = MAX(FETCHED_MIN, state->link_limit / LINKS_PER_PAGE);
 
+    for (guint i = 0; i < state->saved->len; i++) {
+        SavedPage *saved = state->saved->pdata[i];
+
+        if (saved->opinion != OPINION_REMOVED)
+            g_hash_table_insert(saved_by_snapshot, &saved->snapshot, saved);
+    }
     for (guint i = state->attempts->len; i-- > 0 && room > 0;) {
         const FetchAttempt *attempt = state->attempts->pdata[i];
         const SavedPage *saved = g_hash_table_lookup(saved_by_snapshot, &attempt->snapshot);
@@ -276,26 +288,6 @@ static void select_fetched(SpaceState *state, GHashTable *saved_by_snapshot)
         g_array_append_val(state->selected, page);
         room--;
     }
-}
-
-static void select_pages(SpaceState *state)
-{
-    g_autoptr(GHashTable) by_snapshot = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GArray) ranking = g_array_new(FALSE, FALSE, sizeof(RankedPage));
-
-    g_array_set_size(state->selected, 0);
-    for (guint i = 0; i < state->saved->len; i++) {
-        SavedPage *saved = state->saved->pdata[i];
-        RankedPage ranked = { { saved, g_hash_table_lookup(state->attempts_by_key, &saved->key),
-                                saved->snapshot } };
-
-        if (saved->opinion != OPINION_REMOVED)
-            g_hash_table_insert(by_snapshot, &saved->snapshot, saved);
-        if (saved->opinion == OPINION_LIKED || saved->opinion == OPINION_DISMISSED)
-            g_array_append_val(ranking, ranked);
-    }
-    select_judged(state, ranking);
-    select_fetched(state, by_snapshot);
 }
 
 static gboolean forget_if_unwanted(gpointer key, G_GNUC_UNUSED gpointer value, gpointer data)
@@ -312,7 +304,9 @@ GArray *space_state_select(SpaceState *state)
 {
     GArray *missing = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
-    select_pages(state);
+    g_array_set_size(state->selected, 0);
+    select_judged(state);
+    select_fetched(state);
     state->selection++;
     for (guint i = 0; i < state->selected->len; i++) {
         uint64_t snapshot = g_array_index(state->selected, SelectedPage, i).snapshot;

@@ -31,6 +31,22 @@ typedef struct {
     uint64_t digest;
 } SavedPage;
 
+static inline bool saved_was_found(const SavedPage *saved)
+{
+    return saved->kept || saved->kind == NODE_FIND;
+}
+
+/* A page in no folder counts as placed in cluster 0. */
+static inline uint32_t saved_folder_count(const SavedPage *saved)
+{
+    return MAX(saved->placement_count, 1);
+}
+
+static inline Id saved_folder(const SavedPage *saved, uint32_t i)
+{
+    return saved->placement_count ? saved->placements[i].cluster : 0;
+}
+
 /* A link of the space's trail. */
 typedef struct {
     Key key;

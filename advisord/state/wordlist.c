@@ -1,13 +1,8 @@
 #include "advisord/state/wordlist.h"
 
-typedef struct {
-    uint32_t id;
-    const char *form;
-} Spelling;
-
 struct Wordlist {
     GHashTable *numbers; /* a feature's id -> its number, plus 1 */
-    GArray *spellings;
+    GArray *features;    /* by number; their forms are in `forms` */
     GStringChunk *forms;
 };
 
@@ -16,21 +11,21 @@ Wordlist *wordlist_new(void)
     Wordlist *list = g_new(Wordlist, 1);
 
     *list = (Wordlist){ g_hash_table_new(feature_hash, NULL),
-                        g_array_new(FALSE, FALSE, sizeof(Spelling)), g_string_chunk_new(1 << 16) };
+                        g_array_new(FALSE, FALSE, sizeof(Feature)), g_string_chunk_new(1 << 16) };
     return list;
 }
 
 void wordlist_free(Wordlist *list)
 {
     g_hash_table_unref(list->numbers);
-    g_array_unref(list->spellings);
+    g_array_unref(list->features);
     g_string_chunk_free(list->forms);
     g_free(list);
 }
 
 uint32_t wordlist_size(const Wordlist *list)
 {
-    return list->spellings->len;
+    return list->features->len;
 }
 
 static uint32_t number_of(Wordlist *list, const Feature *feature)
@@ -41,21 +36,19 @@ static uint32_t number_of(Wordlist *list, const Feature *feature)
     if (known)
         return known - 1;
 
-    Spelling spelling = {
-        feature->id,
-        g_string_chunk_insert_len(list->forms, feature->form, (gssize)feature->form_length),
-    };
+    Feature kept = { feature->id, 0,
+                     g_string_chunk_insert_len(list->forms, feature->form,
+                                               (gssize)feature->form_length),
+                     feature->form_length };
 
-    g_array_append_val(list->spellings, spelling);
-    g_hash_table_insert(list->numbers, id, GUINT_TO_POINTER(list->spellings->len));
-    return list->spellings->len - 1;
+    g_array_append_val(list->features, kept);
+    g_hash_table_insert(list->numbers, id, GUINT_TO_POINTER(list->features->len));
+    return list->features->len - 1;
 }
 
 Feature wordlist_feature(const Wordlist *list, uint32_t number)
 {
-    const Spelling *spelling = &g_array_index(list->spellings, Spelling, number);
-
-    return (Feature){ spelling->id, 0, spelling->form, strlen(spelling->form) };
+    return g_array_index(list->features, Feature, number);
 }
 
 Terms wordlist_terms(Wordlist *list, const char *words, size_t size, const char *language)

@@ -40,18 +40,13 @@ static const char russian_function_words[] =
     "их к как когда который ли мы на не него нет но о об он она они оно от по при с со так также "
     "то только у уже чем что чтобы это этот я";
 
-static guint hash_multiplier(void)
+guint feature_hash(gconstpointer id)
 {
     static gsize multiplier;
 
     if (g_once_init_enter(&multiplier))
         g_once_init_leave(&multiplier, (guint)keyed_hash("feature", 7) | 1U);
-    return (guint)multiplier;
-}
-
-guint feature_hash(gconstpointer id)
-{
-    return GPOINTER_TO_UINT(id) * hash_multiplier();
+    return GPOINTER_TO_UINT(id) * (guint)multiplier;
 }
 
 static void add_words(GHashTable *set, const char *text, Stemming stemming)
