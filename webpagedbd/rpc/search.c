@@ -1,11 +1,36 @@
 /* The procedures of document.x that the index answers. */
 #include "webpagedbd/index/search/search.h"
+#include "common/base/utf8.h"
 #include "webpagedbd/index/core/folders.h"
 #include "webpagedbd/index/indexes.h"
 #include "webpagedbd/index/keywords.h"
 #include "webpagedbd/index/similar/exemplars.h"
 #include "webpagedbd/rpc/access.h"
+#include "webpagedbd/rpc/paging.h"
 #include "webpagedbd/store/nodes.h"
+
+static bool read_number(const char *text, uint32_t *number)
+{
+    guint64 value = 0;
+    bool valid = g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &value, NULL);
+
+    *number = value;
+    return valid;
+}
+
+/* A cursor is the two numbers of a ListPosition, with a dot between them. */
+static bool window_read(const Paging *paging, Window *window, GError **error)
+{
+    *window = (Window){ .limit = page_size(paging->limit) };
+    if (is_empty(paging->cursor))
+        return true;
+
+    g_auto(GStrv) parts = g_strsplit(paging->cursor, ".", 3);
+
+    return (g_strv_length(parts) == 2 && read_number(parts[0], &window->from.first) &&
+            read_number(parts[1], &window->from.second)) ||
+           fail(error, STATUS_INVALID, _("the cursor is not from this list; start it again"));
+}
 
 /* A page that has been purged since it was ranked is left out. */
 static bool list_ranked(const Scope *scope, const Ranked *ranked, NodeList *list, GError **error)
@@ -21,7 +46,8 @@ static bool list_ranked(const Scope *scope, const Ranked *ranked, NodeList *list
     }
     list->total = ranked->total;
     if (covered && (ranked->more || covered < ranked->count))
-        list->next = position_cursor(ranked->positions[covered - 1]);
+        list->next = g_strdup_printf("%u.%u", ranked->positions[covered - 1].first,
+                                     ranked->positions[covered - 1].second);
     return true;
 }
 
@@ -41,7 +67,8 @@ RPC_HANDLER(doc_search, SearchArgs, NodeList)
     g_autoptr(Query) query =
         access_read(&scope, caller, error) ? query_parse(args->query, error) : NULL;
 
-    return query && rank_matches(&scope, query, args, &ranked, error) &&
+    return query && window_read(&args->paging, &ranked.window, error) &&
+           rank_matches(&scope, query, args, &ranked, error) &&
            list_ranked(&scope, &ranked, reply, error) &&
            search_add_snippets(scope.db, query, reply, error);
 }
@@ -58,7 +85,8 @@ static bool rank_similar(const Scope *scope, Id id, const SimilarNodeArgs *descr
         subject_described(&subject, held->index, &described->node, described->text);
     else if (!subject_stored(&subject, held->index, id, error))
         return false;
-    return similar_pages(space_index_inverted(held), &held->norms, &subject, nearness, ranked,
+    return window_read(&nearness->paging, &ranked->window, error) &&
+           similar_pages(space_index_inverted(held), &held->norms, &subject, nearness, ranked,
                          error);
 }
 
@@ -136,8 +164,7 @@ RPC_HANDLER(doc_cluster_words, ClusterPaging, KeywordList)
            keywords_of_clusters(&scope, clusters, window.limit, reply, error);
 }
 
-static bool rank_exemplars(const Scope *scope, GHashTable *clusters, const Window *window,
-                           Ranked *ranked, GError **error)
+static bool rank_exemplars(const Scope *scope, GHashTable *clusters, Ranked *ranked, GError **error)
 {
     g_autoptr(SpaceIndex) held = indexes_hold(scope->db, scope->space, error);
     Hit hits[AREAS_MAX];
@@ -146,9 +173,9 @@ static bool rank_exemplars(const Scope *scope, GHashTable *clusters, const Windo
         return false;
 
     size_t count = exemplars_find(held->index, clusters, hits);
-    size_t end = MIN(window->from.first + window->limit, count);
+    size_t end = MIN(ranked->window.from.first + ranked->window.limit, count);
 
-    for (size_t i = window->from.first; i < end; i++)
+    for (size_t i = ranked->window.from.first; i < end; i++)
         ranked_add(ranked, hits[i].id, hits[i].key, (ListPosition){ i + 1 });
     ranked->total = count;
     ranked->more = end < count;
@@ -160,9 +187,8 @@ RPC_HANDLER(doc_exemplars, ClusterPaging, NodeList)
     g_auto(Scope) scope = { 0 };
     Ranked ranked = { 0 };
     g_autoptr(GHashTable) clusters = NULL;
-    Window window;
 
-    return open_cluster(&scope, caller, args, &clusters, &window, error) &&
-           rank_exemplars(&scope, clusters, &window, &ranked, error) &&
+    return open_cluster(&scope, caller, args, &clusters, &ranked.window, error) &&
+           rank_exemplars(&scope, clusters, &ranked, error) &&
            list_ranked(&scope, &ranked, reply, error);
 }

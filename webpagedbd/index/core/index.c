@@ -117,7 +117,6 @@ static void withdraw(Index *index, Id id)
     set_live(index, slot, false);
     forget_names(&index->details[slot]);
     index->slots[slot].present = false;
-    index->present--;
     index->present_bytes -= slot_bytes(index, slot);
 }
 
@@ -160,7 +159,6 @@ static void set_facts(Index *index, uint32_t slot, const Source *source)
     if (!index->slots[slot].present) {
         index->slots[slot].present = true;
         index->slots[slot].stemming = source_stemming(source);
-        index->present++;
         index->present_bytes += slot_bytes(index, slot);
     }
     set_live(index, slot, !source->deleted);

@@ -52,7 +52,7 @@ typedef struct {
     uint32_t inverted;
     uint32_t *tally, tally_size; /* for segment_new */
 
-    uint32_t present, live;
+    uint32_t live;
     size_t present_bytes;
     double live_length;
     float *rarities; /* profile.c's, for a space of `rarities_of` pages */

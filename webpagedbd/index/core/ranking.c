@@ -1,8 +1,5 @@
 #include "webpagedbd/index/core/ranking.h"
 
-#include "common/base/utf8.h"
-#include "webpagedbd/rpc/paging.h"
-
 /* In a heap whose root is the hit that comes last. */
 static void sift(Hit *heap, size_t size, size_t at, Hit hit)
 {
@@ -57,33 +54,6 @@ void shortlist_add(Shortlist *list, Hit hit)
         list->count = list->size;
         list->least = list->hits[0].key;
     }
-}
-
-static bool read_number(const char *text, uint32_t *number)
-{
-    guint64 value = 0;
-    bool valid = g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &value, NULL);
-
-    *number = value;
-    return valid;
-}
-
-bool window_read(const Paging *paging, Window *window, GError **error)
-{
-    *window = (Window){ .limit = page_size(paging->limit) };
-    if (is_empty(paging->cursor))
-        return true;
-
-    g_auto(GStrv) parts = g_strsplit(paging->cursor, ".", 3);
-
-    return (g_strv_length(parts) == 2 && read_number(parts[0], &window->from.first) &&
-            read_number(parts[1], &window->from.second)) ||
-           fail(error, STATUS_INVALID, _("the cursor is not from this list; start it again"));
-}
-
-char *position_cursor(ListPosition position)
-{
-    return g_strdup_printf("%u.%u", position.first, position.second);
 }
 
 void ranked_add(Ranked *ranked, Id id, float score, ListPosition position)

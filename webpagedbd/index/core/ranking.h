@@ -1,7 +1,6 @@
-/* Putting the best of many pages first, and paging through them. */
+/* Putting the best of many pages first. */
 #pragma once
 
-#include "common/base/error.h"
 #include "proto/document-owned.h"
 
 /* The greater key comes first, and of equal keys the greater id. */
@@ -39,11 +38,9 @@ typedef struct {
     size_t limit;
 } Window;
 
-bool window_read(const Paging *paging, Window *window, GError **error);
-char *position_cursor(ListPosition position);
-
 /* One page of a ranked list. */
 typedef struct {
+    Window window; /* which page is wanted; the list fills in the rest */
     Id ids[BATCH_MAX];
     float scores[BATCH_MAX];
     ListPosition positions[BATCH_MAX]; /* where the list goes on after each */

@@ -323,8 +323,6 @@ Match *match_new(const Index *index, const Query *query, const SearchArgs *args,
     g_autofree uint64_t *set = candidates(match, folders);
 
     collect(match, set, filter, clusters);
-    match->order = (HitOrder){ index, args->order, args->descending };
-    order_hits(&match->order, match->hits, match->count);
     return match;
 }
 

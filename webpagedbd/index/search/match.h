@@ -1,18 +1,19 @@
 /* What the index alone can tell of a query: the pages that may match, and their BM25 scores. */
 #pragma once
 
-#include "webpagedbd/index/search/order.h"
+#include "webpagedbd/index/core/index.h"
+#include "webpagedbd/index/core/ranking.h"
 #include "webpagedbd/index/search/query.h"
 
 typedef struct {
     const Index *index;
     const Query *query;
-    uint64_t
-        *holds[QUERY_CLAUSES_MAX]; /* a bit for each slot; for a phrase, it has all the words */
-    float *scores;                 /* by slot */
-    Hit *hits;                     /* in no order yet */
+    /* For each clause, a bit for each slot. For a phrase, it says that the slot has all the words.
+     */
+    uint64_t *holds[QUERY_CLAUSES_MAX];
+    float *scores; /* by slot */
+    Hit *hits;     /* with their scores as keys, in no order yet */
     size_t count;
-    HitOrder order;
 } Match;
 
 /* The index is inverted. `folders` may be NULL unless the query or the filter names one. */

@@ -1,5 +1,6 @@
 #include "webpagedbd/index/search/search.h"
 
+#include "common/words/alphabet.h"
 #include "webpagedbd/index/search/snippet.h"
 
 enum {
@@ -10,11 +11,68 @@ enum {
 typedef struct {
     Db *db;
     Id space;
+    const SearchArgs *args;
     Match *match;
     bool has_phrase;
     size_t ranked;       /* how many of the hits are in order */
     size_t read, passed; /* texts, and those of them that matched */
 } Search;
+
+/* ---- The order ---- */
+
+static double key_in(const Index *index, uint32_t slot, Order order)
+{
+    const SlotDetails *details = &index->details[slot];
+
+    switch (order) {
+    case ORDER_ADDED:
+        return (double)index->facts[slot].added;
+    case ORDER_CHANGED:
+        return (double)details->changed;
+    case ORDER_MODIFIED:
+        return (double)details->modified;
+    case ORDER_TITLE:
+        return details->title_start;
+    case ORDER_SCORE:
+        return details->score;
+    default:
+        return index->facts[slot].hittage;
+    }
+}
+
+static int by_title(const void *a, const void *b, void *data)
+{
+    const Search *search = data;
+    const SlotDetails *details = search->match->index->details;
+    const Hit *first = search->args->descending ? b : a, *second = search->args->descending ? a : b;
+    int sign = alphabet_compare(details[first->slot].label, details[second->slot].label);
+
+    return sign ? sign : (int)first->id - (int)second->id;
+}
+
+/* Puts at least `wanted` more of the hits in order, if there are so many. */
+static void rank_more(Search *search, size_t wanted)
+{
+    Hit *hits = search->match->hits + search->ranked;
+    size_t count = search->match->count - search->ranked, taken = MIN(wanted, count);
+
+    hits_rank(hits, count, taken);
+    if (search->args->order == ORDER_TITLE && taken) {
+        /* A key holds only the start of a title, so all that tie with the last take part. */
+        for (size_t i = taken; i < count; i++) {
+            Hit hit = hits[i];
+
+            if (hit.key == hits[taken - 1].key) {
+                hits[i] = hits[taken];
+                hits[taken++] = hit;
+            }
+        }
+        qsort_r(hits, taken, sizeof *hits, by_title, search);
+    }
+    search->ranked += taken;
+}
+
+/* ---- The page ---- */
 
 /* Decides each MATCH_MAYBE, of which there are at most TEXTS_AT_ONCE, by reading its page. */
 static bool verify_phrases(Search *search, const Hit *hits, MatchResult *results, size_t count,
@@ -61,12 +119,8 @@ static size_t screen_hits(Search *search, size_t first, size_t wanted, MatchResu
     /* Where texts often fail, read more than are wanted, and spare round trips. */
     wanted += search->read - search->passed;
     for (; at < match->count && wanted && open < TEXTS_AT_ONCE; at++) {
-        if (at >= search->ranked) {
-            size_t more = at - search->ranked + wanted + search->ranked * 3 + TEXTS_AT_ONCE;
-
-            search->ranked += order_first(&match->order, match->hits + search->ranked,
-                                          match->count - search->ranked, more);
-        }
+        if (at >= search->ranked)
+            rank_more(search, at + search->ranked * 2 + wanted + TEXTS_AT_ONCE);
         results[at] =
             search->has_phrase ? match_result(match, match->hits[at].slot, NULL) : MATCH_YES;
         wanted -= results[at] != MATCH_NO;
@@ -107,13 +161,15 @@ static bool count_rest(Search *search, size_t first, size_t *total, GError **err
 }
 
 /* A ListPosition is the hit at which to go on, and the matches before it. */
-static bool take_page(Search *search, const Window *window, size_t skip, Ranked *ranked,
-                      GError **error)
+static bool take_page(Search *search, Ranked *ranked, GError **error)
 {
+    const Window *window = &ranked->window;
     const Match *match = search->match;
     g_autofree MatchResult *results = g_new(MatchResult, match->count + 1);
     size_t at = MIN(window->from.first, match->count), found = window->from.second;
-    size_t start = found + skip, end = start + window->limit;
+    /* A cursor has counted what was skipped before it. */
+    size_t start = found + (window->from.first ? 0 : search->args->skip),
+           end = start + window->limit;
 
     /* One match past the page tells that there is a next one. */
     while (at < match->count && found <= end) {
@@ -142,18 +198,22 @@ bool search_run(Db *db, Id space, const Index *index, const Query *query, const 
 {
     bool names_folder = args->filter.cluster || query_has(query, CLAUSE_FOLDER);
     g_autoptr(GArray) folders = names_folder ? corpus_folders(db, space, error) : NULL;
-    Window window;
 
-    if ((names_folder && !folders) || !window_read(&args->paging, &window, error))
+    if (names_folder && !folders)
         return false;
 
     g_autoptr(Match) match = match_new(index, query, args, folders, error);
-    Search search = { db, space, match };
+    Search search = { db, space, args, match };
 
+    if (!match)
+        return false;
     for (size_t i = 0; i < query->clause_count; i++)
         search.has_phrase |= clause_is_phrase(&query->clauses[i]);
-    /* A cursor has counted what was skipped before it. */
-    return match && take_page(&search, &window, window.from.first ? 0 : args->skip, ranked, error);
+    /* ORDER_ID leaves the hits by their scores. */
+    for (size_t i = 0; args->order != ORDER_ID && i < match->count; i++)
+        match->hits[i].key =
+            key_in(index, match->hits[i].slot, args->order) * (args->descending ? 1 : -1);
+    return take_page(&search, ranked, error);
 }
 
 bool search_add_snippets(Db *db, const Query *query, NodeList *list, GError **error)

@@ -88,14 +88,7 @@ bool subject_stored(Subject *subject, const Index *index, Id id, GError **error)
 
     if (!index_find(index, id, &slot, error))
         return false;
-
-    const SlotFacts *facts = &index->facts[slot];
-
-    *subject = (Subject){ id,
-                          index_record(index, slot).vector,
-                          facts->has_copy,
-                          facts->size,
-                          facts->images,
+    *subject = (Subject){ id, index_record(index, slot).vector, index->facts[slot],
                           g_hash_table_new(NULL, NULL) };
     if (index->slots[slot].cluster)
         g_hash_table_add(subject->clusters, GUINT_TO_POINTER(index->slots[slot].cluster));
@@ -132,9 +125,9 @@ void subject_described(Subject *subject, const Index *index, const Node *node, c
         g_array_append_val(terms, weighted);
     }
     *subject = (Subject){
-        .has_copy = true,
-        .size = node->content.size ? node->content.size : strlen(text),
-        .images = node->content.images,
+        .facts = { .size = node->content.size ? node->content.size : strlen(text),
+                   .images = node->content.images,
+                   .has_copy = true },
         .clusters = g_hash_table_new(NULL, NULL),
     };
     subject->vector.terms = subject->terms = g_array_steal(terms, &subject->vector.count);
@@ -240,12 +233,11 @@ static float ratio(unsigned a, unsigned b)
     return (float)((MIN(a, b) + 1.0) / (MAX(a, b) + 1.0));
 }
 
-static float likeness(const Subject *subject, const SlotFacts *facts, Likeness by)
+static float likeness(const SlotFacts *a, const SlotFacts *b, Likeness by)
 {
-    if (!subject->has_copy || !facts->has_copy)
+    if (!a->has_copy || !b->has_copy)
         return 0;
-    return by == BY_SIZE ? ratio(subject->size, facts->size)
-                         : ratio(subject->images, facts->images);
+    return by == BY_SIZE ? ratio(a->size, b->size) : ratio(a->images, b->images);
 }
 
 static float cosine_with(const Index *index, const Weighting *weighting, const ProfileTable *table,
@@ -285,7 +277,7 @@ static void list_by_counts(SimilarList *list)
 
     list->best = shortlist_new(list->wanted);
     for (uint32_t slot = index->count; slot-- > 0;) {
-        float key = likeness(list->subject, &index->facts[slot], list->nearness->by);
+        float key = likeness(&list->subject->facts, &index->facts[slot], list->nearness->by);
 
         if (key >= list->best.least) {
             Hit hit = { key, index->slots[slot].id, slot };
@@ -359,16 +351,14 @@ static bool check_likeness(Likeness by, GError **error)
 bool similar_pages(Index *index, ProfileNorms *norms, const Subject *subject,
                    const Nearness *nearness, Ranked *ranked, GError **error)
 {
-    Window window;
-
-    if (!check_likeness(nearness->by, error) || !window_read(&nearness->paging, &window, error))
+    if (!check_likeness(nearness->by, error))
         return false;
     if (!(nearness->threshold >= 0 && nearness->threshold <= 1))
         return fail(error, STATUS_INVALID, _("the threshold must be from 0 to 1"));
 
-    ListPosition from = window.from;
+    ListPosition from = ranked->window.from;
     Hit last = { from.second ? (FloatBits){ .bits = from.first }.value : 2, from.second };
-    SimilarList list = { index, subject, nearness, last, window.limit + 1 };
+    SimilarList list = { index, subject, nearness, last, ranked->window.limit + 1 };
 
     if (nearness->by == BY_CONTENT)
         list_by_content(&list, norms);
@@ -378,30 +368,29 @@ bool similar_pages(Index *index, ProfileNorms *norms, const Subject *subject,
     g_autofree Hit *hits = list.best.hits;
 
     hits_rank(hits, list.best.count, list.wanted);
-    for (size_t i = 0; i < MIN(list.best.count, window.limit); i++)
+    for (size_t i = 0; i < MIN(list.best.count, ranked->window.limit); i++)
         ranked_add(ranked, hits[i].id, hits[i].key,
                    (ListPosition){ (FloatBits){ hits[i].key }.bits, hits[i].id });
-    ranked->more = list.best.count > window.limit;
+    ranked->more = list.best.count > ranked->window.limit;
     return true;
 }
 
 bool similarity_of(Index *index, const PairArgs *pair, float *similarity, GError **error)
 {
-    g_auto(Subject) first = { 0 };
-    g_auto(Subject) second = { 0 };
+    uint32_t first, second;
 
-    if (!check_likeness(pair->by, error) || !subject_stored(&first, index, pair->first, error) ||
-        !subject_stored(&second, index, pair->second, error))
+    if (!check_likeness(pair->by, error) || !index_find(index, pair->first, &first, error) ||
+        !index_find(index, pair->second, &second, error))
         return false;
 
-    uint32_t slot = index_slot(index, pair->second);
     Weighting weighting = weighting_of(index);
     Profile profile;
     ProfileTable table;
 
-    profile_make(&profile, &weighting, first.vector, PROFILE_WORDS);
+    profile_make(&profile, &weighting, index_record(index, first).vector, PROFILE_WORDS);
     profile_table_make(&table, &profile);
-    *similarity = pair->by == BY_CONTENT ? cosine_with(index, &weighting, &table, slot)
-                                         : likeness(&first, &index->facts[slot], pair->by);
+    *similarity = pair->by == BY_CONTENT
+                      ? cosine_with(index, &weighting, &table, second)
+                      : likeness(&index->facts[first], &index->facts[second], pair->by);
     return true;
 }

@@ -25,8 +25,7 @@ bool norms_improve(ProfileNorms *norms, Index *index, uint32_t most);
 typedef struct {
     Id id; /* 0 unless it is stored */
     Vector vector;
-    bool has_copy;
-    unsigned size, images;
+    SlotFacts facts;
     GHashTable *clusters;
     WeightedTerm *terms; /* the vector's, if they are its own */
 } Subject;

@@ -220,7 +220,7 @@ static void check_similar(Id id)
     static Hit expected[PAGES_MAX + 1];
     double own[WORDS], other[WORDS];
     g_auto(Subject) subject = { 0 };
-    Ranked ranked = { 0 };
+    Ranked ranked = { .window.limit = TOP };
     size_t count = 0;
 
     profile_of(id, own);
