@@ -24,14 +24,13 @@ static const char *keep_text(BrowserJsonReader *reader)
 static const char *read_annotations(BrowserJsonReader *reader)
 {
     g_autoptr(json_t) annotations = scan_value(&reader->scan);
-    const json_t *annotation;
-    size_t i;
 
-    json_array_foreach(
-        annotations, i,
-        annotation) if (g_strcmp0(member_text(annotation, "name"),
-                                  "bookmarkProperties/description") ==
-                        0) return browser_tree_keep(reader->tree, member_text(annotation, "value"));
+    for (size_t i = 0; i < json_array_size(annotations); i++) {
+        const json_t *annotation = json_array_get(annotations, i);
+
+        if (g_strcmp0(member_text(annotation, "name"), "bookmarkProperties/description") == 0)
+            return browser_tree_keep(reader->tree, member_text(annotation, "value"));
+    }
     return NULL;
 }
 
@@ -53,12 +52,13 @@ static void read_field(BrowserJsonReader *reader, BrowserItem *item, char **role
         item->note = read_annotations(reader);
     } else if (scan_is(scan, "root") && !*role) {
         *role = scan_text(scan);
-    } else if (scan_is(scan, "type") && (text = scan_text(scan))) {
-        if (strcmp(text, "folder") == 0 || strcmp(text, "text/x-moz-place-container") == 0)
+    } else if (scan_is(scan, "type")) {
+        text = scan_text(scan);
+        if (g_strcmp0(text, "folder") == 0 || g_strcmp0(text, "text/x-moz-place-container") == 0)
             item->kind = ITEM_FOLDER;
-        else if (strcmp(text, "url") == 0 || strcmp(text, "text/x-moz-place") == 0)
+        else if (g_strcmp0(text, "url") == 0 || g_strcmp0(text, "text/x-moz-place") == 0)
             item->kind = ITEM_LINK;
-    } else if (!scan_is(scan, "type")) {
+    } else {
         scan_skip(scan);
     }
 }

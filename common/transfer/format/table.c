@@ -36,11 +36,13 @@ static void read_tags(const TableReader *reader, Draft *draft)
     const char *text = cell(reader, COLUMN_TAGS);
     g_autoptr(json_t) list = *text == '[' ? json_from_text(text, strlen(text)) : NULL;
     Dialect dialect = reader->layout.dialect;
-    const json_t *tag;
-    size_t i;
 
-    json_array_foreach(list, i, tag) draft_add_tags(
-        draft, json_is_object(tag) ? member_text(tag, "name") : json_string_value(tag), "");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *tag = json_array_get(list, i);
+
+        draft_add_tags(draft,
+                       json_is_object(tag) ? member_text(tag, "name") : json_string_value(tag), "");
+    }
     if (list)
         return;
     if (dialect == TABLE_POCKET && strchr(text, '|'))
