@@ -21,8 +21,8 @@ typedef struct {
 /* What the user has touched, what --keep-all filed and what lies in a paused folder all stay. */
 static bool is_open_to_review(const CorpusRow *row, const Corpus *corpus)
 {
-    if (!row->attempt || !row->features || row->opinion != OPINION_NONE ||
-        row->attempt->purpose != FOR_DISCOVERY || !row->attempt->fingerprint)
+    if (row->opinion != OPINION_NONE || row->attempt->purpose != FOR_DISCOVERY ||
+        !row->attempt->fingerprint)
         return false;
     if (!row->saved)
         return row->attempt->stage == STAGE_REJECTED && page_may_be_found(&row->features->facts);
@@ -67,7 +67,7 @@ static GArray *review_pages(const GArray *interests, const Corpus *corpus)
             g_ptr_array_add(held, &row->features->facts);
     }
     for (const CorpusRow *row = corpus->rows; row < end; row++) {
-        if (!is_open_to_review(row, corpus))
+        if (!row->attempt || !row->features || !is_open_to_review(row, corpus))
             continue;
 
         PageFacts *facts = &row->features->facts;
