@@ -19,6 +19,7 @@ static void read_body(const char *url, const Body *body, ReadResult *result)
         result->status = (Status){ error_code(error), utf8_clip(error->message, MESSAGE_MAX) };
         return;
     }
+    result->fetched = body->fetched;
     page_pack(page, &result->page);
     result->body_key = key_of(bytes, LEN(body, bytes));
     VAL(result, body) = compress_bytes(page->text, bytes, LEN(body, bytes), &size);

@@ -24,6 +24,7 @@ struct ReadResult {
     PackedPage page;
     Key body_key;
     opaque body<PACKED_BODY_MAX>; /* compressed, with the page's text as zstd's prefix */
+    Instant fetched;              /* as the Body has it */
 };
 
 /* In order. The list ends early once it has 16 MB; ask again for the rest. */

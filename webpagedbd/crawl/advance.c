@@ -3,40 +3,14 @@
 #include "common/base/key.h"
 #include "common/url/url.h"
 #include "webpagedbd/crawl/finds.h"
-#include "webpagedbd/crawl/polls.h"
 #include "webpagedbd/crawl/stand-ins.h"
-#include "webpagedbd/crawl/versions.h"
+#include "webpagedbd/policy/copies.h"
+#include "webpagedbd/policy/pace.h"
 #include "webpagedbd/store/crawl/discoveries.h"
+#include "webpagedbd/store/crawl/polls.h"
+#include "webpagedbd/store/entry-rows.h"
 #include "webpagedbd/store/frontier.h"
-#include "webpagedbd/store/snapshots.h"
-
-static bool lacks_facts(const CrawlLink *link)
-{
-    return link->result.outcome == FETCH_PAGE && !link->result.facts;
-}
-
-bool advance_read_facts(Db *db, CrawlLinks *links, SnapshotList *pages, GError **error)
-{
-    g_autofree uint64_t *ids = g_new(uint64_t, links->len);
-    size_t count = 0;
-
-    FOR_EACH_LINK(link, links)
-        if (lacks_facts(link))
-            ids[count++] = link->result.snapshot;
-    if (count > 0 && !snapshots_get(db, ids, count, 0, pages, error))
-        return false;
-    for (guint i = links->len, left = LEN(pages, snapshots); i-- > 0;) {
-        CrawlLink *link = link_at(links, i);
-
-        if (!lacks_facts(link))
-            continue;
-        if (left > 0 && VAL(pages, snapshots)[left - 1].id == link->result.snapshot)
-            link->result.facts = &VAL(pages, snapshots)[--left].page.facts;
-        else
-            g_ptr_array_remove_index(links, i);
-    }
-    return true;
-}
+#include "webpagedbd/store/versions.h"
 
 static bool vet_redirects(const Scope *scope, const CrawlLinks *links, GError **error)
 {
@@ -57,6 +31,63 @@ static bool vet_redirects(const Scope *scope, const CrawlLinks *links, GError **
             !link_destination(scope->db, link, host, &destination, error))
             return false;
         redirect_vet(link, ruled_out, &destination);
+    }
+    return true;
+}
+
+static bool store_poll(const Scope *scope, const CrawlLink *link, GError **error)
+{
+    const LinkResult *result = &link->result;
+    bool read = result->outcome == FETCH_FEED, merged = false, grown = false;
+    PolledFeed feed = { 0 };
+
+    if (!poll_feed(scope->db, link, &feed, error) ||
+        (read && feed.unread && !poll_merge(scope, feed.id, link->target, &merged, error)))
+        return false;
+    if (!feed.id || merged)
+        return true;
+    if (read && !poll_add_items(scope, feed.id, &result->fetched->feed, &grown, error))
+        return false;
+    feed.period = poll_period(feed.period, result->outcome, grown);
+    return poll_record(scope->db, link, &feed, error);
+}
+
+/* Stores what the polls among the links have brought, and removes them. One that is redirected
+ * stays. */
+static bool end_polls(const Scope *scope, CrawlLinks *links, GError **error)
+{
+    for (guint i = links->len; i-- > 0;) {
+        CrawlLink *link = link_at(links, i);
+
+        if (link->purpose != FOR_FEED || link_may_follow(link))
+            continue;
+        if (!store_poll(scope, link, error) || !poll_delete(scope->db, link, error))
+            return false;
+        g_ptr_array_remove_index(links, i);
+    }
+    return true;
+}
+
+/* Keeps a changed text as a new version, and sets result->changed. Takes back a copy that has
+ * turned out to be a stand-in. */
+static bool keep_versions(const Scope *scope, const GArray *copies, GError **error)
+{
+    for (guint i = 0; i < copies->len; i++) {
+        const Copy *old = &g_array_index(copies, Copy, i);
+        CrawlLink *link = old->link;
+        LinkResult *result = &link->result;
+        Succession succession = copy_succession(old, result, link->afresh);
+
+        result->changed |= succession == COPY_SUCCEEDED;
+        if (succession == COPY_SUCCEEDED &&
+            !versions_add(scope, old->entry, old->snapshot, result->snapshot, error))
+            return false;
+        if (succession == COPY_REPLACED &&
+            !entry_rows_replace_copy(scope, old->entry, result->snapshot, error))
+            return false;
+        if (copy_is_stand_in(old, result) &&
+            !entry_rows_retract_copy(scope, old->entry, &link->snapshot, error))
+            return false;
     }
     return true;
 }
@@ -92,13 +123,13 @@ static bool advance_space(Scope *scope, CrawlLinks *links, CrawlNews *news, GErr
 {
     bool postponed = false;
 
-    if (!vet_redirects(scope, links, error) || !polls_end(scope, links, error))
+    if (!vet_redirects(scope, links, error) || !end_polls(scope, links, error))
         return false;
 
     g_autoptr(GArray) copies = bookmarks_copies(scope, links, error);
 
     if (!copies || !stand_ins_refuse(scope, links, copies, error) ||
-        !bookmarks_compare(scope, copies, error))
+        !keep_versions(scope, copies, error))
         return false;
     FOR_EACH_LINK(link, links)
         link_advance(link);

@@ -8,6 +8,34 @@
 #include "webpagedbd/store/placements.h"
 #include "webpagedbd/store/snapshots.h"
 
+static bool lacks_facts(const CrawlLink *link)
+{
+    return link->result.outcome == FETCH_PAGE && !link->result.facts;
+}
+
+bool finds_read_facts(Db *db, CrawlLinks *links, SnapshotList *pages, GError **error)
+{
+    g_autofree uint64_t *ids = g_new(uint64_t, links->len);
+    size_t count = 0;
+
+    FOR_EACH_LINK(link, links)
+        if (lacks_facts(link))
+            ids[count++] = link->result.snapshot;
+    if (count > 0 && !snapshots_get(db, ids, count, 0, pages, error))
+        return false;
+    for (guint i = links->len, left = LEN(pages, snapshots); i-- > 0;) {
+        CrawlLink *link = link_at(links, i);
+
+        if (!lacks_facts(link))
+            continue;
+        if (left > 0 && VAL(pages, snapshots)[left - 1].id == link->result.snapshot)
+            link->result.facts = &VAL(pages, snapshots)[--left].page.facts;
+        else
+            g_ptr_array_remove_index(links, i);
+    }
+    return true;
+}
+
 static void add_placements(DbBatch *batch, Id entry, const Verdict *verdict)
 {
     FOR_EACH(placement, verdict, placements)
@@ -69,30 +97,6 @@ bool finds_add(const Scope *scope, const GPtrArray *links, GHashTable *verdicts,
     return rows && entry_rows_place_finds(scope, placements, error);
 }
 
-/* A link whose snapshot is gone is left as it is. */
-static bool accept_pages(const Scope *scope, const GPtrArray *links, GHashTable *verdicts,
-                         GError **error)
-{
-    g_autofree uint64_t *ids = g_new(uint64_t, links->len);
-    g_autoptr(GPtrArray) finds = g_ptr_array_new();
-    g_auto(SnapshotList) pages = { 0 };
-
-    for (guint i = 0; i < links->len; i++)
-        ids[i] = ((const CrawlLink *)links->pdata[i])->snapshot;
-    if (links->len > 0 && !snapshots_get(scope->db, ids, links->len, 0, &pages, error))
-        return false;
-    for (guint i = 0; i < links->len && finds->len < LEN(&pages, snapshots); i++) {
-        const Snapshot *page = VAL(&pages, snapshots) + finds->len;
-        CrawlLink *link = links->pdata[i];
-
-        if (page->id != link->snapshot)
-            continue;
-        link->result.facts = &page->page.facts;
-        g_ptr_array_add(finds, link);
-    }
-    return finds_add(scope, finds, verdicts, error);
-}
-
 /* `links` are by their entries. Those whose finds are withdrawn are added to `changed`. */
 static bool revise_finds(const Scope *scope, GHashTable *links, GHashTable *verdicts,
                          GPtrArray *changed, GError **error)
@@ -141,6 +145,7 @@ bool finds_judge(const Scope *scope, const JudgeArgs *args, GError **error)
     g_autoptr(GPtrArray) accepted = g_ptr_array_new();
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     g_autoptr(DbBatch) keys = db_batch_new();
+    g_auto(SnapshotList) pages = { 0 };
 
     FOR_EACH(verdict, args, verdicts)
         if (g_hash_table_insert(verdicts, &verdict->key, verdict))
@@ -157,11 +162,14 @@ bool finds_judge(const Scope *scope, const JudgeArgs *args, GError **error)
         } else if (effect != VERDICT_IGNORED) {
             link->stage = STAGE_REJECTED; /* unless finds_add moves it on */
             g_ptr_array_add(changed, link);
-            if (effect == VERDICT_ACCEPTS)
-                g_ptr_array_add(accepted, link);
+        }
+        if (effect == VERDICT_ACCEPTS) {
+            link->result = (LinkResult){ FETCH_PAGE, .snapshot = link->snapshot };
+            g_ptr_array_add(accepted, link);
         }
     }
-    return links && accept_pages(scope, accepted, verdicts, error) &&
+    return links && finds_read_facts(scope->db, accepted, &pages, error) &&
+           finds_add(scope, accepted, verdicts, error) &&
            revise_finds(scope, revised, verdicts, changed, error) &&
            links_save(scope, changed, error);
 }

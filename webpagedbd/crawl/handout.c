@@ -2,6 +2,7 @@
 
 #include "common/base/key.h"
 #include "common/base/metrics.h"
+#include "webpagedbd/crawl/finds.h"
 #include "webpagedbd/policy/cache.h"
 #include "webpagedbd/store/crawl/cache.h"
 #include "webpagedbd/store/crawl/sites.h"
@@ -13,7 +14,7 @@ static bool advance_unfetched(Db *db, CrawlLinks *links, CrawlNews *news, GError
 {
     g_auto(SnapshotList) pages = { 0 };
 
-    return cache_begin_answers(db, error) && advance_read_facts(db, links, &pages, error) &&
+    return cache_begin_answers(db, error) && finds_read_facts(db, links, &pages, error) &&
            advance_links(db, links, news, error) && db_commit(db, error);
 }
 

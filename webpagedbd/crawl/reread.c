@@ -17,7 +17,7 @@
 typedef struct {
     ReadReply reply;
     Page *page; /* NULL where the body is damaged, or the reader refuses it */
-    NewSnapshot snapshot;
+    bool uploaded;
 } Rereading;
 
 static void rereading_clear(Rereading *reading)
@@ -63,6 +63,7 @@ static bool read_again(const Copy *copy, Rereading *reading, GError **error)
                               : NULL;
 
     db_release(db);
+    stored.body.fetched = copy->fetched;
     if (old && !reader_read(&(BodyToRead){ stored.url, stored.body }, 1, &reading->reply, error))
         return false;
 
@@ -78,7 +79,7 @@ static bool read_again(const Copy *copy, Rereading *reading, GError **error)
     inherit(reading->page, old);
     result->page.facts.noindex = reading->page->facts.noindex;
     page_pack_links(&reading->page->links, &result->page);
-    reading->snapshot = snapshot_of(result, copy->fetched, copy->uploaded);
+    reading->uploaded = copy->uploaded;
     return true;
 }
 
@@ -121,9 +122,12 @@ static bool find_good_copy(Id entry, const char *url, Rereading *good, GError **
 static bool undo_stand_in(const Scope *scope, Id entry, uint64_t stand_in, Rereading *good,
                           GError **error)
 {
-    return (!good->page || (snapshots_add(scope->db, &good->snapshot, 1, error) &&
-                            versions_add(scope, entry, stand_in, good->snapshot.id, error) &&
-                            copy_relink(scope, entry, good->snapshot.id, error))) &&
+    uint64_t id;
+
+    return (!good->page ||
+            (snapshots_add(scope->db, VAL(&good->reply, results), 1, good->uploaded, &id, error) &&
+             versions_add(scope, entry, stand_in, id, error) &&
+             copy_relink(scope, entry, id, error))) &&
            frontier_want(scope->db, scope->space, &entry, 1, false, error);
 }
 
@@ -144,17 +148,19 @@ static bool reread_entry(uint64_t token, const Copy *copy, GError **error)
 
     bool stands_in = was_fetched && stand_in_of(url, now.page, good.page);
     g_auto(Scope) scope = { fencing_begin(token, error), copy->space };
+    uint64_t id;
 
-    if (!scope.db || !snapshots_add(scope.db, &now.snapshot, 1, error) ||
+    if (!scope.db ||
+        !snapshots_add(scope.db, VAL(&now.reply, results), 1, now.uploaded, &id, error) ||
         !space_begin_change(scope.db, scope.space, &scope.change, error))
         return false;
 
     g_autoptr(Rows) replaced =
-        entry_rows_take_reading(&scope, copy->entry, copy->snapshot, now.snapshot.id, error);
+        entry_rows_take_reading(&scope, copy->entry, copy->snapshot, id, error);
 
     return replaced &&
            (rows_count(replaced) == 0 || !stands_in ||
-            undo_stand_in(&scope, copy->entry, now.snapshot.id, &good, error)) &&
+            undo_stand_in(&scope, copy->entry, id, &good, error)) &&
            db_commit(scope.db, error);
 }
 

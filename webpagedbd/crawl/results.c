@@ -1,6 +1,7 @@
 #include "webpagedbd/crawl/results.h"
 
 #include "common/base/metrics.h"
+#include "webpagedbd/crawl/finds.h"
 #include "webpagedbd/policy/cache.h"
 #include "webpagedbd/policy/pace.h"
 #include "webpagedbd/store/crawl/cache.h"
@@ -64,7 +65,8 @@ static CrawlLinks *match_links(Db *db, const StoreArgs *args, GHashTable *held, 
 /* Gives each page a snapshot: the cached one where that stands, or else a new one. */
 static bool store_pages(Db *db, const CrawlLinks *links, GError **error)
 {
-    g_autofree NewSnapshot *snapshots = g_new(NewSnapshot, links->len);
+    g_autofree ReadResult *reads = g_new(ReadResult, links->len); /* which borrow */
+    g_autofree uint64_t *ids = g_new(uint64_t, links->len);
     g_autoptr(CrawlLinks) owners = g_ptr_array_new();
 
     FOR_EACH_LINK(link, links) {
@@ -73,15 +75,16 @@ static bool store_pages(Db *db, const CrawlLinks *links, GError **error)
         if (link->result.outcome == FETCH_PAGE && cached_copy_stands(link)) {
             link->result.snapshot = link->cached.snapshot;
         } else if (link->result.facts) {
-            snapshots[owners->len] = (NewSnapshot){ &fetched->page, fetched->body_key,
-                                                    VAL(fetched, body), LEN(fetched, body) };
+            reads[owners->len] =
+                (ReadResult){ .page = fetched->page, .body_key = fetched->body_key };
+            SET(&reads[owners->len], body, VAL(fetched, body), LEN(fetched, body));
             g_ptr_array_add(owners, link);
         }
     }
-    if (!snapshots_add(db, snapshots, owners->len, error))
+    if (!snapshots_add(db, reads, owners->len, false, ids, error))
         return false;
     for (guint i = 0; i < owners->len; i++)
-        link_at(owners, i)->result.snapshot = snapshots[i].id;
+        link_at(owners, i)->result.snapshot = ids[i];
     pages_stored_total.value += owners->len;
     return true;
 }
@@ -128,7 +131,7 @@ bool results_store(const StoreArgs *args, StoreReply *reply, CrawlNews *news, GE
 
     /* The bulk is written before any space is held, so that ferrets seldom wait for each other. */
     if (!links || !store_pages(db, links, error) ||
-        !advance_read_facts(db, links, &unchanged, error) || !cache_remember(db, links, error))
+        !finds_read_facts(db, links, &unchanged, error) || !cache_remember(db, links, error))
         return false;
     FOR_EACH(report, args, sites)
         if (!postpone_site(db, report, g_hash_table_lookup(held, &report->lease), links, error))

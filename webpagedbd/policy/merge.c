@@ -2,7 +2,6 @@
 
 #include "common/base/utf8.h"
 #include "webpagedbd/policy/dates.h"
-#include "webpagedbd/policy/notes.h"
 
 #include <math.h>
 
@@ -50,13 +49,68 @@ void entry_begin(Entry *entry, const Node *draft, unsigned flags, Instant now)
     XDR_COPY(Reason, &node->reason, &draft->reason);
 }
 
+/* With one space between the words of a line, and one `mark` around and between its lines. */
+static char *squeeze(const char *text, char mark)
+{
+    GString *out = g_string_append_c(g_string_new(NULL), mark);
+    size_t line_start = out->len;
+
+    for (const char *at = text;; at++) {
+        if (*at && !g_ascii_isspace(*at)) {
+            if (out->len > line_start && g_ascii_isspace(at[-1]))
+                g_string_append_c(out, ' ');
+            g_string_append_c(out, *at);
+        } else if ((!*at || *at == '\n' || *at == '\r') && out->len > line_start) {
+            line_start = g_string_append_c(out, mark)->len;
+        }
+        if (!*at)
+            return g_string_free(out, FALSE);
+    }
+}
+
+static bool holds_lines(const char *whole, const char *part)
+{
+    g_autofree char *all_lines = squeeze(whole, '\n');
+    g_autofree char *some_lines = squeeze(part, '\n');
+
+    return strstr(all_lines, some_lines) != NULL;
+}
+
+static bool reads_alike(const char *first, const char *second)
+{
+    g_autofree char *a = squeeze(first, ' ');
+    g_autofree char *b = squeeze(second, ' ');
+
+    return g_str_equal(a, b);
+}
+
+/* Several notes on one page are kept as the paragraphs of its note. Adds `offered` to *note, which
+ * may be NULL, unless that has its lines already. Files differ in the kind and amount of white
+ * space, so these do not count. False where the two would pass NOTE_MAX. */
+static bool add_note(char **note, const char *offered)
+{
+    if (!is_empty(*note) && (holds_lines(*note, offered) || reads_alike(*note, offered)))
+        return true;
+    if (is_empty(*note) || holds_lines(offered, *note)) {
+        text_replace(note, offered);
+        return true;
+    }
+
+    g_autofree char *both = g_strconcat(*note, "\n\n", offered, NULL);
+
+    if (strlen(both) > NOTE_MAX)
+        return false;
+    text_replace(note, both);
+    return true;
+}
+
 /* A saved note is the user's own word on the page, to which no import adds. */
 static bool merge_note(Entry *entry, const char *offered, bool save)
 {
     if (is_empty(offered))
         return true;
     if (!save)
-        return entry->edited & EDIT_NOTE || note_add(&entry->node.note, offered);
+        return entry->edited & EDIT_NOTE || add_note(&entry->node.note, offered);
     text_replace(&entry->node.note, offered);
     entry->edited |= EDIT_NOTE;
     return true;

@@ -22,10 +22,9 @@ typedef struct {
     Inserted *result;
     Key identity;
     unsigned flags;
-    Entry *entry;                /* NULL where it is skipped */
-    bool upload;                 /* its body is to be the entry's copy */
-    const NewSnapshot *snapshot; /* of that body */
-    const char *unreadable;      /* or why it has none */
+    Entry *entry; /* NULL where it is skipped */
+    bool upload;  /* its body is to be the entry's copy */
+    guint body;   /* then its place in `read` and `snapshots` */
 } InsertItem;
 
 typedef struct {
@@ -34,7 +33,7 @@ typedef struct {
     bool import;
     InsertItem *items, *end;
     ReadReply read;
-    NewSnapshot *snapshots;
+    uint64_t *snapshots;
     Paths *paths;
     GPtrArray *entries;
     GHashTable *by_identity;
@@ -119,6 +118,7 @@ static bool read_bodies(Insertion *insertion, const Caller *caller, GError **err
         const Node *node = entry && !entry->purged ? &entry->node : &item->draft->node;
 
         item->upload &= !fault_of(insertion, item, entry) && !keeps_copy(insertion, entry);
+        item->body = bodies->len;
         if (item->upload)
             g_array_append_vals(bodies, &(BodyToRead){ node->url, item->draft->body }, 1);
     }
@@ -128,27 +128,17 @@ static bool read_bodies(Insertion *insertion, const Caller *caller, GError **err
 /* An unreadable body costs only itself. */
 static bool store_bodies(Insertion *insertion, GError **error)
 {
-    const ReadResult *read = VAL(&insertion->read, results);
-    size_t count = 0;
+    const ReadReply *read = &insertion->read;
 
-    insertion->snapshots = g_new(NewSnapshot, LEN(&insertion->read, results));
-    for (InsertItem *item = insertion->items; item < insertion->end; item++) {
-        if (!item->upload)
-            continue;
+    FOR_EACH(result, read, results) {
+        StatusCode code = result->status.code;
 
-        const Status *status = &read->status;
-
-        if (status->code == STATUS_OK) {
-            insertion->snapshots[count] = snapshot_of(read, item->draft->body.fetched, true);
-            item->snapshot = &insertion->snapshots[count++];
-        } else if (status->code == STATUS_INVALID || status->code == STATUS_TOO_LARGE) {
-            item->unreadable = status->message;
-        } else {
-            return fail(error, status->code, "%s", status->message);
-        }
-        read++;
+        if (code != STATUS_OK && code != STATUS_INVALID && code != STATUS_TOO_LARGE)
+            return fail(error, code, "%s", result->status.message);
     }
-    return snapshots_add(insertion->scope.db, insertion->snapshots, count, error);
+    insertion->snapshots = g_new0(uint64_t, LEN(read, results));
+    return snapshots_add(insertion->scope.db, VAL(read, results), LEN(read, results), true,
+                         insertion->snapshots, error);
 }
 
 /* As access_write, but the bodies are written before the space is held. */
@@ -269,20 +259,22 @@ static bool add_visits(Insertion *insertion, GError **error)
 }
 
 /* A page whose body is unreadable is fetched like any other. */
-static bool upload(Scope *scope, const InsertItem *item, GError **error)
+static bool upload(Insertion *insertion, const InsertItem *item, GError **error)
 {
+    Scope *scope = &insertion->scope;
     const Node *node = &item->entry->node;
 
-    if (item->snapshot)
-        return versions_upload(scope, node->id, item->snapshot->id, error);
+    if (insertion->snapshots[item->body])
+        return versions_upload(scope, node->id, insertion->snapshots[item->body], error);
     g_free(item->result->why);
-    item->result->why = utf8_clip(item->unreadable, LABEL_MAX);
+    item->result->why =
+        utf8_clip(VAL(&insertion->read, results)[item->body].status.message, LABEL_MAX);
     scope->links_added = true;
     return node->state != STATE_PENDING ||
            frontier_want(scope->db, scope->space, &node->id, 1, false, error);
 }
 
-static bool finish(Scope *scope, const InsertItem *item, GError **error)
+static bool finish(Insertion *insertion, const InsertItem *item, GError **error)
 {
     if (!item->entry)
         return true;
@@ -290,7 +282,7 @@ static bool finish(Scope *scope, const InsertItem *item, GError **error)
 
     item->result->id = node->id;
     if (item->upload)
-        return upload(scope, item, error);
+        return upload(insertion, item, error);
     if (!item->result->why &&
         (node->state == STATE_SKIPPED || (node->state == STATE_BLOCKED && url_hazard(node->url))))
         item->result->why = utf8_clip(node->problem, LABEL_MAX);
@@ -316,7 +308,7 @@ static bool insert(const Caller *caller, const InsertArgs *args, const unsigned 
     if (!entries_save(&insertion.scope, insertion.entries, error) || !add_visits(&insertion, error))
         return false;
     for (const InsertItem *item = insertion.items; item < insertion.end; item++)
-        if (!finish(&insertion.scope, item, error))
+        if (!finish(&insertion, item, error))
             return false;
     return access_commit(&insertion.scope, error);
 }

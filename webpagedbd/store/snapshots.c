@@ -32,40 +32,44 @@ static const char add_sql[] =
     " VALUES ($1, $2, coalesce($3, now()), $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,"
     "   $16, $17, $18, $19, $20, $21)";
 
-static void describe(DbBatch *batch, const NewSnapshot *added)
+static void describe(DbBatch *batch, uint64_t id, const ReadResult *added, bool uploaded)
 {
-    const PackedPage *page = added->page;
+    const PackedPage *page = &added->page;
     const PageFacts *facts = &page->facts;
 
-    db_batch_add(batch, db_int(added->id), db_key(added->body_key), db_optional(added->fetched),
-                 db_int(added->uploaded), db_int(added->body_size + packed_page_size(page)),
-                 db_int(facts->reader), db_text(facts->url), db_text(facts->canonical),
-                 db_text(facts->title), db_text(facts->description), db_text(facts->language),
-                 db_text(facts->content_type), db_int(facts->kind), db_int(facts->noindex),
-                 db_int(facts->size), db_int(facts->images), db_key(facts->text_key),
-                 db_int(facts->sketch), db_bytes(VAL(page, text), LEN(page, text)),
-                 db_bytes(VAL(page, words), LEN(page, words)),
-                 db_bytes(VAL(page, links), LEN(page, links)));
+    db_batch_add(
+        batch, db_int(id), db_key(added->body_key), db_optional(added->fetched), db_int(uploaded),
+        db_int(LEN(added, body) + packed_page_size(page)), db_int(facts->reader),
+        db_text(facts->url), db_text(facts->canonical), db_text(facts->title),
+        db_text(facts->description), db_text(facts->language), db_text(facts->content_type),
+        db_int(facts->kind), db_int(facts->noindex), db_int(facts->size), db_int(facts->images),
+        db_key(facts->text_key), db_int(facts->sketch), db_bytes(VAL(page, text), LEN(page, text)),
+        db_bytes(VAL(page, words), LEN(page, words)), db_bytes(VAL(page, links), LEN(page, links)));
 }
 
-bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error)
+bool snapshots_add(Db *db, const ReadResult *reads, size_t count, bool uploaded, uint64_t *ids,
+                   GError **error)
 {
     if (count == 0)
         return true;
 
     g_autoptr(DbBatch) batch = db_batch_new();
     g_autoptr(DbBatch) bodies = db_batch_new();
-    g_autoptr(Rows) ids =
+    g_autoptr(Rows) next_ids =
         db_query(db, error, "SELECT nextval('snapshots_id_seq') FROM generate_series(1, $1::int)",
                  db_int(count));
 
-    for (NewSnapshot *added = snapshots; ids && rows_next(ids); added++) {
-        added->id = rows_int(ids);
-        describe(batch, added);
-        db_batch_add(bodies, db_key(added->body_key), db_key(added->page->facts.text_key),
-                     db_bytes(added->body, added->body_size));
+    for (size_t i = 0; next_ids && rows_next(next_ids); i++) {
+        const ReadResult *added = &reads[i];
+
+        if (added->status.code != STATUS_OK)
+            continue;
+        ids[i] = rows_int(next_ids);
+        describe(batch, ids[i], added, uploaded);
+        db_batch_add(bodies, db_key(added->body_key), db_key(added->page.facts.text_key),
+                     db_bytes(VAL(added, body), LEN(added, body)));
     }
-    return ids && snapshots_protect(db, error) &&
+    return next_ids && snapshots_protect(db, error) &&
            db_run(db, error, add_bodies_sql, db_batch(bodies)) &&
            db_run_each(db, add_sql, batch, error);
 }

@@ -5,29 +5,15 @@
 #include "proto/crawl-owned.h"
 #include "proto/ferret-owned.h"
 
-typedef struct {
-    const PackedPage *page;
-    Key body_key;
-    const char *body; /* compressed, with the page's text as known */
-    size_t body_size;
-    Instant fetched; /* 0 means now */
-    bool uploaded;
-    uint64_t id; /* set by snapshots_add */
-} NewSnapshot;
-
-/* It borrows from what a ferret has read. */
-static inline NewSnapshot snapshot_of(const ReadResult *read, Instant fetched, bool uploaded)
-{
-    return (NewSnapshot){ &read->page,     read->body_key, VAL(read, body),
-                          LEN(read, body), fetched,        uploaded };
-}
-
 /* Until the transaction ends, the purger removes no snapshot or body, however unused it looks. */
 bool snapshots_protect(Db *db, GError **error);
 /* The purger's side of that: waits for such transactions, and keeps new ones out. */
 bool snapshots_exclude_writers(Db *db, GError **error);
 
-bool snapshots_add(Db *db, NewSnapshot *snapshots, size_t count, GError **error);
+/* Stores those that were readable, and gives each its place in `ids`. A `fetched` of 0 means now.
+ */
+bool snapshots_add(Db *db, const ReadResult *reads, size_t count, bool uploaded, uint64_t *ids,
+                   GError **error);
 
 /* Appends those that exist, in the order asked, with the PART_ flags' parts. */
 bool snapshots_get(Db *db, const uint64_t *ids, size_t count, unsigned parts, SnapshotList *list,

@@ -1,9 +1,0 @@
-/* Several notes on one page, kept as the paragraphs of its note. */
-#pragma once
-
-#include <stdbool.h>
-
-/* Adds `offered` to *note, which may be NULL, unless that has its lines already. Files differ in
- * the kind and amount of white space, so these do not count. False where the two would pass
- * NOTE_MAX. */
-bool note_add(char **note, const char *offered);
