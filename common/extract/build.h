@@ -1,7 +1,6 @@
-/* What the readers of the several formats share. */
+/* The reader of each format, and what they share. */
 #pragma once
 
-#include "common/extract/limits.h"
 #include "common/page/packed.h"
 #include "common/words/words.h"
 
@@ -15,3 +14,9 @@ void page_set(char **field, char *value);
  * holds the words of the text, the lead, the title and the URL. */
 WordCounter *page_take_text(Page *page, GString *text, const char *declared_language);
 void page_take_words(Page *page, const WordCounter *counter);
+
+/* Each fills a new page. `text` is valid UTF-8, and so is `html`: the first of the BodyParts. */
+bool page_read_html(Page *page, const char *html, size_t length, const GArray *parts,
+                    GError **error);
+void page_read_plain(Page *page, const char *text, size_t length);
+bool page_read_pdf(Page *page, const char *body, size_t size, GError **error);

@@ -1,11 +1,11 @@
 #include "common/base/utf8.h"
 #include "common/extract/build.h"
-#include "common/extract/formats.h"
-#include "common/extract/json-ld.h"
 #include "common/extract/kind.h"
 #include "common/extract/link-list.h"
 #include "common/extract/next-page.h"
 #include "common/extract/outline/read.h"
+#include "common/extract/parts.h"
+#include "common/html/charset.h"
 #include "common/html/spacing.h"
 #include "common/url/url.h"
 
@@ -241,17 +241,17 @@ static void fill_page(Page *page, const HtmlReading *readings, size_t count, con
     set_refresh(page, first);
 }
 
-static bool reading_start(HtmlReading *r, const HtmlPart *part, GError **error)
+static bool reading_start(HtmlReading *r, const char *url, const char *html, size_t length,
+                          GError **error)
 {
-    Outline *outline = outline_read(part->url, part->html, part->length, error);
+    Outline *outline = outline_read(url, html, length, error);
 
     if (!outline)
         return false;
 
-    char *base = outline->base ? url_resolve(part->url, outline->base) : NULL;
+    char *base = outline->base ? url_resolve(url, outline->base) : NULL;
 
-    *r = (HtmlReading){ part->url, base ? base : g_strdup(part->url), outline,
-                        main_text_find(outline) };
+    *r = (HtmlReading){ url, base ? base : g_strdup(url), outline, main_text_find(outline) };
     main_text_complete(&r->main_text, outline);
     r->offsets = g_new(uint32_t, outline->blocks->len);
     return true;
@@ -261,25 +261,32 @@ static void reading_clear(HtmlReading *r)
 {
     g_free(r->base);
     outline_free(r->outline);
-    main_text_clear(&r->main_text);
+    g_free(r->main_text.kept);
+    g_free(r->main_text.in_dialog);
     g_free(r->offsets);
 }
 
-bool page_read_html(Page *page, const HtmlPart *parts, size_t count, GError **error)
+bool page_read_html(Page *page, const char *html, size_t length, const GArray *parts,
+                    GError **error)
 {
     HtmlReading readings[PAGE_PARTS_MAX];
-    size_t read = 0;
+    bool whole =
+        reading_start(readings, *page->facts.url ? page->facts.url : NULL, html, length, error);
+    size_t count = whole;
 
-    while (read < count && reading_start(&readings[read], &parts[read], error))
-        read++;
+    while (whole && count < parts->len) {
+        const BodyPart *part = &g_array_index(parts, BodyPart, count);
+        g_autofree char *next =
+            bytes_to_utf8(part->bytes, part->size, page->facts.content_type, &length);
 
-    bool whole = read > 0 && read == count;
-
+        whole = reading_start(&readings[count], part->url, next, length, error);
+        count += whole;
+    }
     if (whole && count > 1)
         readings_drop_repeats(readings, count);
     if (whole)
-        fill_page(page, readings, count, parts[0].html);
-    for (size_t i = 0; i < read; i++)
+        fill_page(page, readings, count, html);
+    for (size_t i = 0; i < count; i++)
         reading_clear(&readings[i]);
     return whole;
 }

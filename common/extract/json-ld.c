@@ -1,5 +1,5 @@
-#include "common/extract/json-ld.h"
-
+/* The text that a page declares for search engines, which its scripts would otherwise fetch. */
+#include "common/extract/main-text.h"
 #include "common/extract/outline/read.h"
 #include "common/extract/survey.h"
 #include "common/html/json-mend.h"

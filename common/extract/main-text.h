@@ -11,12 +11,8 @@ typedef struct {
     bool is_excerpts;  /* it is mostly excerpts, however few */
 } MainText;
 
+/* The caller frees its two arrays. */
 MainText main_text_find(const Outline *outline);
 
-static inline void main_text_clear(MainText *main_text)
-{
-    g_free(main_text->kept);
-    g_free(main_text->in_dialog);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MainText, main_text_clear)
+/* Where the JSON-LD has a body that the main text mostly lacks, adds it to both. */
+void main_text_complete(MainText *main_text, Outline *outline);

@@ -2,9 +2,9 @@
 #include "common/extract/next-page.h"
 
 #include "common/base/key.h"
-#include "common/extract/limits.h"
 #include "common/extract/page-number.h"
 #include "common/extract/survey.h"
+#include "common/page/packed.h"
 #include "common/url/url.h"
 
 enum {

@@ -2,7 +2,6 @@
 
 #include "common/base/utf8.h"
 #include "common/extract/build.h"
-#include "common/extract/formats.h"
 #include "common/extract/parts.h"
 #include "common/extract/sitemap.h"
 #include "common/html/charset.h"
@@ -81,26 +80,6 @@ static bool is_zip(const char *body, size_t size)
            holds(body, size, ZIP_ENTRY);
 }
 
-/* `first` is the first of the parts, already decoded. */
-static bool read_html(Page *page, HtmlPart first, const GArray *parts, GError **error)
-{
-    HtmlPart decoded[PAGE_PARTS_MAX] = { first };
-
-    for (guint i = 1; i < parts->len; i++) {
-        const BodyPart *part = &g_array_index(parts, BodyPart, i);
-
-        decoded[i].url = part->url;
-        decoded[i].html =
-            bytes_to_utf8(part->bytes, part->size, page->facts.content_type, &decoded[i].length);
-    }
-
-    bool read = page_read_html(page, decoded, parts->len, error);
-
-    for (guint i = 1; i < parts->len; i++)
-        g_free(decoded[i].html);
-    return read;
-}
-
 static bool read_text(Page *page, const char *body, size_t size, GError **error)
 {
     if (size > 0 && is_zip(body, size))
@@ -117,14 +96,13 @@ static bool read_text(Page *page, const char *body, size_t size, GError **error)
     BodyFormat format = format_of(type);
     size_t length = 0,
            first_size = format == FORMAT_PLAIN ? size : g_array_index(parts, BodyPart, 0).size;
-    const char *url = *page->facts.url ? page->facts.url : NULL;
     g_autofree char *text =
         format == FORMAT_OTHER ? NULL : bytes_to_utf8(body, first_size, type, &length);
 
     if (format == FORMAT_UNTOLD)
         format = parts->len > 1 ? FORMAT_HTML : sniff(text, length);
     if (format == FORMAT_HTML)
-        return read_html(page, (HtmlPart){ url, text, length }, parts, error);
+        return page_read_html(page, text, length, parts, error);
     if (format == FORMAT_OTHER && *type)
         return fail(error, STATUS_INVALID, _("the type %s is not HTML, plain text or PDF"), type);
     if (format == FORMAT_OTHER)

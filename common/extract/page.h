@@ -1,7 +1,6 @@
 /* Reading a body into a Page. */
 #pragma once
 
-#include "common/extract/limits.h"
 #include "common/page/packed.h"
 
 /* HTML, plain text, PDF or an XML sitemap. `url` and `content_type` may be NULL. Another type is

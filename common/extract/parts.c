@@ -6,7 +6,6 @@
 #include "common/extract/parts.h"
 
 #include "common/url/url.h"
-#include "proto/page-owned.h"
 
 #define OPENING "\n<!--fossick:page "
 #define CLOSING "\n<!--fossick:end "

@@ -1,8 +1,7 @@
 /* The pages of one article, as page_body_append has joined them in one body. */
 #pragma once
 
-#include "common/base/error.h"
-#include "common/extract/limits.h"
+#include "common/page/packed.h"
 
 /* Adds the next page of an article, fetched from `url`, to the HTML of those before it. page_read
  * gives one Page for them all, with the facts of the first and the LINK_NEXT_PAGE of the last. */

@@ -1,7 +1,6 @@
 /* Poppler has had many faults, so it runs in a child, with limits and with no environment. */
 #include "common/extract/build.h"
-#include "common/extract/formats.h"
-#include "common/extract/html-line.h"
+#include "common/extract/outline/read.h"
 #include "common/html/charset.h"
 
 #include <sys/mman.h>

@@ -1,6 +1,5 @@
 #include "common/base/utf8.h"
 #include "common/extract/build.h"
-#include "common/extract/formats.h"
 #include "common/extract/kind.h"
 #include "common/extract/link-list.h"
 #include "common/html/spacing.h"

@@ -2,7 +2,7 @@
 
 #include "common/base/date.h"
 #include "common/base/utf8.h"
-#include "common/extract/html-line.h"
+#include "common/extract/outline/read.h"
 #include "common/html/json-mend.h"
 #include "common/html/sax.h"
 #include "common/html/spacing.h"

@@ -7,6 +7,12 @@
 /* Raise it when a body would be read differently: stored pages are then read again. */
 enum { READER_VERSION = 2 };
 
+/* A larger body is refused, and a longer text is cut. */
+enum { PAGE_BODY_MAX = 32 << 20, PAGE_TEXT_MAX = 24 << 20 };
+
+/* The most pages of one article that a body may hold. */
+enum { PAGE_PARTS_MAX = 20 };
+
 /* Sketches that differ in at most this many bits belong to near-duplicates. 0 matches none. */
 enum { SKETCH_NEAR_BITS = 3 };
 

@@ -3,7 +3,7 @@
  * are named after the same verbs, so where it stands and what it is applied to count too.
  */
 #include "common/base/error.h"
-#include "common/url/secret.h"
+#include "common/url/parse.h"
 #include "common/url/url.h"
 #include "common/url/words.h"
 

@@ -32,6 +32,9 @@ char *host_parse(char *out, const char *host, const char *end);
 /* Whether the text ends as an IP address does, which no domain may. */
 bool host_is_numeric(const char *host, const char *end);
 
+/* As url_holds_secret. */
+bool parsed_url_holds_secret(const ParsedUrl *url);
+
 /* Writes %XX, and gives its end. */
 static inline char *percent_encode(char *out, unsigned char byte)
 {

@@ -3,8 +3,7 @@
  * counts only by the name or the path that leads up to it, or by a form that its issuer gave it.
  * A fragment is never sent, and so does not count.
  */
-#include "common/url/secret.h"
-
+#include "common/url/parse.h"
 #include "common/url/url.h"
 #include "common/url/words.h"
 

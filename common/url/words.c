@@ -55,16 +55,16 @@ static const struct {
 
 static void *index_vocabulary(G_GNUC_UNUSED void *unused)
 {
-    GHashTable *roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GHashTable *roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
         g_auto(GStrv) words = g_strsplit(vocabulary[i].words, " ", -1);
 
         for (char **word = words; *word; word++) {
-            const unsigned *known = g_hash_table_lookup(roles, *word);
-            unsigned role = vocabulary[i].role | (known ? *known : 0);
+            unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(roles, *word));
 
-            g_hash_table_insert(roles, g_strdup(*word), g_memdup2(&role, sizeof role));
+            g_hash_table_insert(roles, g_strdup(*word),
+                                GUINT_TO_POINTER(known | vocabulary[i].role));
         }
     }
     return roles;
@@ -73,7 +73,6 @@ static void *index_vocabulary(G_GNUC_UNUSED void *unused)
 unsigned word_roles(const char *word)
 {
     static GOnce roles = G_ONCE_INIT;
-    const unsigned *found = g_hash_table_lookup(g_once(&roles, index_vocabulary, NULL), word);
 
-    return found ? *found : 0;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(g_once(&roles, index_vocabulary, NULL), word));
 }

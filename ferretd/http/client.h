@@ -1,7 +1,6 @@
 /* HTTP requests on libcurl's multi interface, within the limits that the settings give. */
 #pragma once
 
-#include "ferretd/http/request.h"
 #include "ferretd/http/response.h"
 
 /* It belongs to one thread, bar requests_wake. */

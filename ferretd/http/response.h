@@ -1,7 +1,16 @@
-/* What came of one request. */
+/* What is asked of a site, and what comes of it. */
 #pragma once
 
 #include "ferretd/http/robots.h"
+
+typedef enum { WANT_PAGE, WANT_LIST /* a feed or a sitemap */, WANT_ROBOTS } Want;
+
+typedef struct {
+    const char *url;
+    Want want;
+    const char *etag, *last_modified; /* may be NULL or empty */
+    const char *cookies;              /* likewise: those of the Response that led here */
+} FetchRequest;
 
 typedef enum {
     FAULT_NONE,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ferretd/http/proxy.h"
-#include "ferretd/http/request.h"
 #include "ferretd/http/response.h"
 
 #include <curl/curl.h>

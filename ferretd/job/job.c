@@ -95,13 +95,8 @@ static void add_sitemap(Links *links, const char *base, const char *reference)
             return;
         }
     }
-    VAL(links, items) = g_renew(Link, VAL(links, items), LEN(links, items) + 1);
-    VAL(links, items)
-    [LEN(links, items)++] = (Link){
-        .url = g_steal_pointer(&url),
-        .anchor = g_strdup(""),
-        .flags = LINK_SITEMAP | LINK_NAVIGATION,
-    };
+    *APPEND(links, items) =
+        (Link){ g_steal_pointer(&url), g_strdup(""), .flags = LINK_SITEMAP | LINK_NAVIGATION };
 }
 
 void job_keep_page(Job *job, Page *page, const Response *response)

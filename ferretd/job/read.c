@@ -1,7 +1,7 @@
 #include "ferretd/job/read.h"
 
 #include "common/base/utf8.h"
-#include "common/extract/outline/metadata.h"
+#include "common/extract/outline/read.h"
 #include "common/extract/page.h"
 #include "common/extract/sitemap.h"
 #include "common/feed/feed.h"

@@ -1,7 +1,7 @@
-#include "common/extract/outline/metadata.h"
-
+/* What the markup says about the whole page. */
 #include "common/base/utf8.h"
 #include "common/extract/outline/builder.h"
+#include "common/extract/outline/read.h"
 #include "proto/page-owned.h"
 
 static bool is_one_of(const char *text, const char *first, const char *second)

@@ -457,3 +457,16 @@ void outline_free(Outline *outline)
     g_string_chunk_free(outline->strings);
     g_free(outline);
 }
+
+char *html_to_line(const char *html, size_t limit)
+{
+    enum { MARKUP_PER_BYTE = 8 };
+
+    if (!strpbrk(html, "<&"))
+        return one_line(html, limit);
+
+    g_autofree char *start = utf8_clip(html, MARKUP_PER_BYTE * limit);
+    g_autoptr(Outline) outline = outline_read(NULL, start, strlen(start), NULL);
+
+    return one_line(outline ? outline->text->str : NULL, limit);
+}

@@ -74,34 +74,30 @@ static uint32_t previous_sibling(const Outline *outline, uint32_t index)
     return other == parent ? 0 : other;
 }
 
-static bool is_section(const Outline *outline, uint32_t index)
+static bool stands_as_section(const Outline *outline, uint32_t index)
 {
-    const Box *box = BOX(outline, index);
+    const Box *box = BOX(outline, index), *parent = BOX(outline, box->parent);
+    bool named = is_named_after_heading(outline, box), foreign = box->hints & HINT_FOREIGN;
 
     /* Within such a section, ids are the author's labels too. */
-    if (BLOCK(outline, box->first_block)->heading != BOX_HEADING &&
-        !is_named_after_heading(outline, box))
-        return !(box->hints & HINT_FOREIGN) &&
-               is_named_after_heading(outline, BOX(outline, box->parent)) &&
-               reads_as_text(outline, index);
+    if (BLOCK(outline, box->first_block)->heading != BOX_HEADING && !named)
+        return !foreign && is_named_after_heading(outline, parent);
 
     uint32_t previous = previous_sibling(outline, index);
     const Box *before = previous ? BOX(outline, previous) : NULL;
-    const Box *after = box->end < BOX(outline, box->parent)->end ? BOX(outline, box->end) : NULL;
+    const Box *after = box->end < parent->end ? BOX(outline, box->end) : NULL;
     bool in_a_row = (before && is_named_after_heading(outline, before)) ||
                     (after && is_named_after_heading(outline, after));
-    bool in_the_text = BOX(outline, box->parent)->hints & HINT_SECTION ||
+    bool in_the_text = parent->hints & HINT_SECTION ||
                        (before && (before->kind != BOX_PLAIN || before->hints & HINT_SECTION));
 
-    if (is_named_after_heading(outline, box))
-        return (in_a_row || in_the_text || !(box->hints & HINT_FOREIGN)) &&
-               reads_as_text(outline, index);
-    return in_a_row && !(box->hints & HINT_FOREIGN) && reads_as_text(outline, index);
+    return named ? in_a_row || in_the_text || !foreign : in_a_row && !foreign;
 }
 
 void outline_note_sections(Outline *outline)
 {
     for (uint32_t i = 1; i < outline->boxes->len; i++)
-        if (BOX(outline, i)->hints & HINT_NAMED && is_section(outline, i))
+        if (BOX(outline, i)->hints & HINT_NAMED && stands_as_section(outline, i) &&
+            reads_as_text(outline, i))
             BOX(outline, i)->hints = HINT_SECTION;
 }
