@@ -23,7 +23,7 @@ static bool report_saved(const Invocation *call, const Inserted *result, GError 
     PageIds ids = { { 1, &id } };
 
     if (!is_empty(result->why) && !given.no_fetch)
-        output_note(_("Saved, but not fetched: %s"), retold(result->why));
+        output_note(_("Saved, but not fetched: %s"), problem_text(result->why));
     return ASK(get_many, &ids, &list, error) &&
            listing_report(call, result->outcome == INSERT_ADDED ? _("Added") : _("Updated"), &list,
                           error);

@@ -59,7 +59,7 @@ static bool await_end(DiscoveryReply *reply, GError **error)
 static void print_discovery(const Discovery *discovery, bool json)
 {
     if (json)
-        output_json("id:i fetched:i found:i started:t finished:t remark:s", discovery->id,
+        output_json("id:i fetched:i found:i started:t finished:t remark:e", discovery->id,
                     discovery->fetched, discovery->found, discovery->started, discovery->finished,
                     discovery->remark);
     else if (discovery->finished)
@@ -68,7 +68,7 @@ static void print_discovery(const Discovery *discovery, bool json)
         output_line("%s", _("Discovery runs in the background."));
     output_flush();
     if (*discovery->remark)
-        output_note("%s", retold(discovery->remark));
+        output_note("%s", problem_text(discovery->remark));
     if (discovery->found && !json)
         output_note("%s", _("`fossick finds` shows them."));
 }
@@ -116,7 +116,7 @@ static void print_feeds(const FeedList *list, bool json)
     FOR_EACH(feed, list, feeds) {
         if (json) {
             output_json(
-                "id:i url:s title:s folder:P announced:b polled:t next_poll:t problem:s items:i",
+                "id:i url:s title:s folder:P announced:b polled:t next_poll:t problem:e items:i",
                 feed->id, feed->url, feed->title, folder_path(feed->cluster), feed->announced,
                 feed->polled, feed->next_poll, feed->problem, feed->items);
             continue;
@@ -128,7 +128,7 @@ static void print_feeds(const FeedList *list, bool json)
             output_part(STYLE_FAINT, ", %s", _("announced by a bookmark"));
         output_end_line();
         if (*feed->problem)
-            output_line("  %s: %s", _("Problem"), retold(feed->problem));
+            output_line("  %s: %s", _("Problem"), problem_text(feed->problem));
     }
 }
 

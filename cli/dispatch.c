@@ -200,7 +200,7 @@ int dispatch(char **words)
     if (run_line(&line, &call, &error))
         return call.status;
     if (error->domain != G_OPTION_ERROR) {
-        output_problem("%s", retold(error->message));
+        output_problem("%s", error->message);
         return EXIT_FAILURE;
     }
     output_problem(_("%s; see `fossick help%s%s`"), error->message, line.command ? " " : "",

@@ -80,7 +80,7 @@ static void print_for_people(const Listing *listing, const Node *node)
         output_line(INDENT "%s", node->url);
     if (!is_empty(node->snippet))
         print_snippet(node->snippet);
-    print_detail(INDENT, _(node_trouble_phrase(node)), retold(node->problem));
+    print_detail(INDENT, _(node_trouble_phrase(node)), problem_text(node->problem));
     print_detail(INDENT, "Wayback Machine", wayback);
     if (listing->reasons)
         listing_print_reason(node, INDENT);

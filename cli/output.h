@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "cli/language.h"
 #include "common/base/error.h"
-#include "common/base/language.h"
 #include "common/library/json-writer.h"
 
 void output_start(void);

@@ -41,7 +41,7 @@ static void print_attributes(const Node *node)
     print_field(_("Note"), node->note);
     print_field(_("Description"), node->content.description);
     print_field(_("State"), _(node_state_phrase(node->state)));
-    print_field(_("Problem"), retold(node->problem));
+    print_field(_("Problem"), problem_text(node->problem));
     print_made_field("Wayback Machine", node_wayback_url(node));
     print_made_field(_("Added"), instant_text(node->added));
     print_made_field(_("Fetched"), instant_text(node->fetched));
@@ -100,7 +100,8 @@ static bool run_show(Invocation *call, GError **error)
     ref.id = node->id;
     if ((given.text || given.html) && !node->content.snapshot)
         return fail(error, STATUS_NOT_FOUND, _("page %u has no archived copy: %s"), node->id,
-                    *node->problem ? retold(node->problem) : _(node_state_phrase(node->state)));
+                    *node->problem ? problem_text(node->problem)
+                                   : _(node_state_phrase(node->state)));
     if (given.text || given.html)
         return given.text ? print_text(call, &ref, error) : print_body(&ref, error);
     if (call->json)

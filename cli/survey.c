@@ -90,14 +90,14 @@ static void print_interest(const Interest *interest, bool json)
     g_autofree char *words = labels_join(VAL(interest, words), LEN(interest, words));
 
     if (json) {
-        output_json("type:s fingerprint:I folder:P words:L examples:i fetched:i found:i remark:s",
+        output_json("type:s fingerprint:I folder:P words:L examples:i fetched:i found:i remark:e",
                     "interest", (int64_t)interest->fingerprint, folder_path(interest->cluster),
                     VAL(interest, words), LEN(interest, words), interest->examples,
                     interest->fetched, interest->found, interest->remark);
         return;
     }
     output_part(STYLE_BOLD, "%s", *path ? path : _("No folder"));
-    output_line(": %s", *interest->remark ? retold(interest->remark) : words);
+    output_line(": %s", *interest->remark ? problem_text(interest->remark) : words);
     output_line(_("  Examples: %u. Fetched: %u. Found: %u."), interest->examples, interest->fetched,
                 interest->found);
 }
@@ -105,10 +105,11 @@ static void print_interest(const Interest *interest, bool json)
 static void print_failing(const FailingSite *site, bool json)
 {
     if (json)
-        output_json("type:s site:s pages:i problem:s", "failing", site->site, site->pages,
+        output_json("type:s site:s pages:i problem:e", "failing", site->site, site->pages,
                     site->problem);
     else
-        output_line(_("Failing: %s (%u): %s"), site->site, site->pages, retold(site->problem));
+        output_line(_("Failing: %s (%u): %s"), site->site, site->pages,
+                    problem_text(site->problem));
 }
 
 static bool run_activity(Invocation *call, GError **error)

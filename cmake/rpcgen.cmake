@@ -15,6 +15,11 @@ generate(-c ${name}_xdr.c)
 generate(-l ${name}_clnt.c)
 generate(-m ${name}_svc.c)
 
+# Each string<MESSAGE_MAX> holds a problem, which has a codec of its own in proto/xdr.c.
+file(READ ${name}_xdr.c codecs)
+string(REGEX REPLACE "xdr_string( [^\n]+ MESSAGE_MAX\\))" "xdr_problem\\1" codecs "${codecs}")
+file(WRITE ${name}_xdr.c "#include \"proto/xdr.h\"\n${codecs}")
+
 # NAME-owned.h is what our own code includes: it lets g_auto and g_autoptr own each struct.
 file(READ ${name}.x text)
 set(owned "#pragma once\n#include \"proto/xdr.h\"\n#include \"${name}.h\"\n")

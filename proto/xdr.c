@@ -32,6 +32,16 @@ bool_t xdr_utf8(XDR *xdrs, char **text, u_int limit)
     return TRUE;
 }
 
+_Thread_local char *(*xdr_word_problem)(const char *problem);
+
+bool_t xdr_problem(XDR *xdrs, char **problem, u_int limit)
+{
+    bool reworded = xdr_word_problem && xdrs->x_op == XDR_ENCODE && *problem && **problem;
+    g_autofree char *sentence = reworded ? xdr_word_problem(*problem) : NULL;
+
+    return xdr_utf8(xdrs, reworded ? &sentence : problem, limit);
+}
+
 GBytes *xdr_to_bytes(xdrproc_t codec, const void *value)
 {
     u_long size = xdr_sizeof(codec, (void *)value);

@@ -56,6 +56,11 @@ void *xdr_append(void **elements, u_int *count, size_t element_size);
 /* Stands in for xdr_string in the generated code. */
 bool_t xdr_utf8(XDR *xdrs, char **text, u_int limit);
 
+/* Stands in for it in each string<MESSAGE_MAX>, which holds a problem (common/base/problem.h).
+ * While this thread has set xdr_word_problem, what that returns is encoded in its place. */
+bool_t xdr_problem(XDR *xdrs, char **problem, u_int limit);
+extern _Thread_local char *(*xdr_word_problem)(const char *problem);
+
 /* NULL where the value is past one of its bounds. */
 GBytes *xdr_to_bytes(xdrproc_t codec, const void *value);
 

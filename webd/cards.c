@@ -78,7 +78,7 @@ void card_problem(Request *request, const Node *node)
     if (is_empty(node->problem) && !wayback)
         return;
     html(request->out, "<p class=problem><b>%s:</b> %s ", _(node_trouble_phrase(node)),
-         retell(node->problem));
+         translate_problem(node->problem));
     if (wayback) {
         html(request->out, "· ");
         html_outward_link(request->out, wayback, _("Look in the Wayback Machine"));

@@ -1,10 +1,43 @@
 #include "webd/language.h"
 
-#include "common/base/catalogue.h"
+#include "common/base/problem.h"
 #include "common/base/utf8.h"
 #include "webd/html.h"
 
+/* Where a .mo file's header has the count, and the two sorted tables of (length, offset). */
+enum { MO_COUNT = 8, MO_ORIGINALS = 12, MO_TRANSLATIONS = 16 };
+
 static _Thread_local const Embedded *current;
+
+static uint32_t number_at(const char *mo, size_t offset)
+{
+    uint32_t number;
+
+    memcpy(&number, mo + offset, sizeof number);
+    return number;
+}
+
+static const char *string_at(const char *mo, size_t table, size_t index)
+{
+    return mo + number_at(mo, number_at(mo, table) + 8 * index + 4);
+}
+
+/* Gives `text` itself where there is no translation, or no `mo`. */
+static const char *catalogue_lookup(const char *mo, const char *text)
+{
+    for (size_t low = 0, high = mo && *text ? number_at(mo, MO_COUNT) : 0; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = strcmp(text, string_at(mo, MO_ORIGINALS, middle));
+
+        if (order == 0)
+            return string_at(mo, MO_TRANSLATIONS, middle);
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return text;
+}
 
 const char *catalogue_code(const Embedded *catalogue)
 {
@@ -53,10 +86,8 @@ const char *translate(const char *text)
     return catalogue_lookup(current ? current->start : NULL, text);
 }
 
-const char *retell(const char *message)
+const char *translate_problem(const char *problem)
 {
     /* It may quote a whole form field. */
-    const char *brief = held(utf8_clip(message, MESSAGE_MAX));
-
-    return held(catalogue_retell(current ? current->start : NULL, brief));
+    return held(problem_sentence(held(utf8_clip(problem, MESSAGE_MAX)), translate));
 }

@@ -20,8 +20,8 @@ const char *language_code(void);
 
 const char *translate(const char *text) __attribute__((format_arg(1)));
 
-/* For a message that a daemon or a library has composed; held. */
-const char *retell(const char *message);
+/* The sentence for a problem that a daemon or a library reports; held. */
+const char *translate_problem(const char *problem);
 
 #undef _
 #define _(text) translate(text)

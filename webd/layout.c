@@ -115,7 +115,7 @@ const char *sentence_of(const GError *error)
     if (error_code(error) == STATUS_UNAVAILABLE)
         return _("Fossick's database is away. Try again in a moment.");
 
-    const char *text = held(utf8_printable(retell(error->message), false));
+    const char *text = held(utf8_printable(translate_problem(error->message), false));
 
     return *text ? say("%c%s.", g_ascii_toupper(*text), text + 1) : text;
 }

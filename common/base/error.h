@@ -6,10 +6,9 @@
 
 #include "proto/status-owned.h"
 
-#include <libintl.h>
-
-/* Text that people read goes through gettext. */
-#define _(text) gettext(text)
+/* Text that people read: in the user's language, or in a daemon as a code (see problem.h). */
+const char *message_format(const char *code) __attribute__((format_arg(1)));
+#define _(text) message_format(text)
 #define N_(text) (text)
 
 #define FOSSICK_ERROR fossick_error_quark()

@@ -1,6 +1,7 @@
 #include "common/base/log.h"
 
 #include "common/base/clock.h"
+#include "common/base/problem.h"
 #include "common/base/utf8.h"
 
 #include <stdio.h>
@@ -26,7 +27,8 @@ static void write_line(const char *domain, GLogLevelFlags level, const char *mes
 
     Instant now = g_get_real_time();
     g_autofree char *time = instant_format(now);
-    g_autofree char *text = utf8_printable(message, false);
+    g_autofree char *english = problem_in_english(message);
+    g_autofree char *text = utf8_printable(english, false);
 
     fprintf(stderr, "%.19s.%03dZ %s[%d] %s: %s\n", time, (int)(now % SECOND / MILLISECOND),
             program_name, getpid(), level_name(level), text);

@@ -4,6 +4,7 @@
 #include "common/base/home.h"
 #include "common/base/log.h"
 #include "common/base/metrics.h"
+#include "common/base/problem.h"
 #include "common/base/settings.h"
 #include "common/base/utf8.h"
 #include "common/daemon/exporter.h"
@@ -200,6 +201,7 @@ int daemon_run(const Daemon *daemon, int argc, char **argv)
     sigset_t signals;
 
     self = daemon;
+    problems_use_codes();
     started = g_get_real_time();
     umask(077);
     tune_allocator();
@@ -218,6 +220,9 @@ int daemon_run(const Daemon *daemon, int argc, char **argv)
         if (serve(listen, &signals, &error))
             return 0;
     }
-    fprintf(stderr, "%s: %s\n", self->name, error->message);
+
+    g_autofree char *why = problem_in_english(error->message);
+
+    fprintf(stderr, "%s: %s\n", self->name, why);
     return 1;
 }

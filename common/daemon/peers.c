@@ -103,6 +103,7 @@ static RpcClient *client_new(Service service, uint32_t program, const char *addr
                       .port = service_port(service),
                       .program = program,
                       .tls = tls,
+                      .takes_codes = true,
                       .timeout = timeout,
                       .patience = patience,
                       .suspicion = MIN(settings.lease_ms * MILLISECOND / 4, 3 * SECOND) });

@@ -1,6 +1,7 @@
 #include "common/library/json-writer.h"
 
 #include "common/base/clock.h"
+#include "common/base/problem.h"
 
 #include <math.h>
 
@@ -59,6 +60,13 @@ void put_text(GString *out, const char *key, const char *text)
         text = g_utf8_next_char(text);
     }
     g_string_append_c(out, '"');
+}
+
+void put_problem(GString *out, const char *key, const char *problem)
+{
+    g_autofree char *sentence = problem && *problem ? problem_in_english(problem) : NULL;
+
+    put_text(out, key, sentence);
 }
 
 void put_texts(GString *out, const char *key, char *const *texts, size_t count)
@@ -136,13 +144,15 @@ static void put_decimal(GString *out, const char *key, double number)
 static void put_value(GString *out, const char *key, char type, va_list *values)
 {
     int number = strchr("inb", type) ? va_arg(*values, int) : 0;
-    const void *pointer = strchr("szjLP", type) ? va_arg(*values, const void *) : NULL;
+    const void *pointer = strchr("szejLP", type) ? va_arg(*values, const void *) : NULL;
     const FolderPath *path = pointer;
 
     if (!number && !pointer && strchr("nzjP", type))
         put_literal(out, key, "null");
     else if (type == 's' || type == 'z')
         put_text(out, key, pointer);
+    else if (type == 'e')
+        put_problem(out, key, pointer);
     else if (type == 'j')
         put_literal(out, key, pointer);
     else if (type == 'L')

@@ -1,5 +1,6 @@
 #include "common/library/library.h"
 
+#include "common/base/problem.h"
 #include "common/base/utf8.h"
 #include "common/url/url.h"
 
@@ -85,8 +86,11 @@ bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *r
         return false;
     if (LEN(reply, results) != 1)
         return fail(error, STATUS_FAILED, _("the page was not saved"));
+
+    g_autofree char *why = problem_adopt(VAL(reply, results)->why);
+
     return VAL(reply, results)->outcome != INSERT_SKIPPED ||
-           fail(error, STATUS_INVALID, _("the page was not saved: %s"), VAL(reply, results)->why);
+           fail(error, STATUS_INVALID, _("the page was not saved: %s"), why);
 }
 
 bool versions_choose(const VersionList *versions, unsigned *before, unsigned *after)

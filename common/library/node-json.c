@@ -68,7 +68,7 @@ static void put_details(GString *out, const Node *node)
     put_text(out, "note", node->note);
     put_instant(out, "added", node->added);
     put_text(out, "state", node_state_name(node->state));
-    put_text(out, "problem", node->problem);
+    put_problem(out, "problem", node->problem);
     put_integer(out, "hittage", node->hittage);
     put_integer(out, "visits", node->visits);
     put_integer(out, "successes", node->successes);

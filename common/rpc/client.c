@@ -1,6 +1,7 @@
 #include "common/rpc/client.h"
 
 #include "common/base/clock.h"
+#include "common/base/problem.h"
 #include "common/rpc/channel.h"
 
 #define CONNECT_LIMIT (3 * SECOND)
@@ -166,6 +167,8 @@ static GBytes *encode_call(RpcClient *client, rpcproc_t procedure, xdrproc_t cod
     g_autoptr(GBytes) credential = NULL;
     struct rpc_msg message = call_header(++client->xid, client->target.program, procedure);
 
+    if (client->target.takes_codes)
+        message.rm_call.cb_verf.oa_flavor = VERIFIER_TAKES_CODES;
     if (client->credential) {
         credential = xdr_to_bytes(XDR_CODEC(authunix_parms), &parameters);
         if (!credential)
@@ -258,5 +261,10 @@ bool rpc_client_outcome(RpcClient *client, enum clnt_stat result, const Status *
         g_propagate_error(error, g_steal_pointer(&client->failure));
         return false;
     }
-    return status->code == STATUS_OK || fail(error, status->code, "%s", status->message);
+    if (status->code == STATUS_OK)
+        return true;
+
+    g_autofree char *problem = problem_adopt(status->message);
+
+    return fail(error, status->code, "%s", problem);
 }

@@ -19,6 +19,7 @@ typedef struct {
     /* Over TCP: after this much silence the server is pinged, and left if it does not answer
      * within as long again. So a frozen host costs seconds, yet a slow call may go on. 0: never. */
     int64_t suspicion;
+    bool takes_codes; /* replies hold problems as codes, in place of English sentences */
 } RpcTarget;
 
 typedef struct RpcClient RpcClient;

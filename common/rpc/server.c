@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/metrics.h"
+#include "common/base/problem.h"
 #include "common/base/utf8.h"
 #include "common/rpc/channel.h"
 
@@ -50,6 +51,7 @@ typedef struct {
     /* Of the call in hand: */
     XDR input;
     uint32_t xid;
+    bool takes_codes;
     const RpcProgram *program;
 } Connection;
 
@@ -75,9 +77,11 @@ static bool_t send_reply(SVCXPRT *transport, struct rpc_msg *reply)
     Connection *connection = transport->xp_p1;
 
     reply->rm_xid = connection->xid;
+    xdr_word_problem = connection->takes_codes ? NULL : problem_in_english;
 
     g_autoptr(GBytes) record = record_encode(XDR_CODEC(replymsg), reply, NULL, NULL);
 
+    xdr_word_problem = NULL;
     if (!record) {
         g_warning("a reply breaks the bounds of its type");
         return FALSE;
@@ -186,6 +190,7 @@ static void answer(Connection *connection, GByteArray *record)
                                .rq_xprt = transport };
 
     connection->xid = call.rm_xid;
+    connection->takes_codes = call.rm_call.cb_verf.oa_flavor == VERIFIER_TAKES_CODES;
     connection->caller.credential = credential;
     connection->program = find_program(connection->server->options.programs, request.rq_prog);
     if (!connection->program)

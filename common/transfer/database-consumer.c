@@ -1,5 +1,6 @@
 /* Stores records in a space, in batches. */
 #include "common/base/key.h"
+#include "common/base/problem.h"
 #include "common/library/draft.h"
 #include "common/transfer/database.h"
 #include "common/url/url.h"
@@ -29,11 +30,12 @@ static bool flush(Consumer *consumer, GError **error)
     for (u_int i = 0; i < MIN(LEN(&reply, results), LEN(batch, drafts)); i++) {
         const Inserted *result = &VAL(&reply, results)[i];
         gpointer given = GUINT_TO_POINTER(VAL(batch, drafts)[i].node.id);
+        g_autofree char *why = problem_adopt(result->why);
 
-        linker_count(consumer->linker, result->outcome, *result->why ? _(result->why) : "");
-        if (*result->why && result->id && LEN(&VAL(batch, drafts)[i].body, bytes))
+        linker_count(consumer->linker, result->outcome, why);
+        if (*why && result->id && LEN(&VAL(batch, drafts)[i].body, bytes))
             linker_say(consumer->linker, _("the body of %s is skipped: %s"),
-                       VAL(batch, drafts)[i].node.url, _(result->why));
+                       VAL(batch, drafts)[i].node.url, why);
         if (given && result->id)
             g_hash_table_insert(self->ids, given, GUINT_TO_POINTER(result->id));
         else

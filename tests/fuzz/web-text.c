@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(!guard_local_path(raw) || !strpbrk(raw, "\r\n"));
     language_choose(text);
     language_choose("de");
-    REQUIRE(g_utf8_validate(retell(text), -1, NULL));
+    REQUIRE(g_utf8_validate(translate_problem(text), -1, NULL));
     html(out, "%s", text);
     REQUIRE(!strpbrk(out->str, "<>'\""));
     held_release();

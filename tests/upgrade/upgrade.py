@@ -108,7 +108,7 @@ class Home:
     def through(self, program: str) -> Self:
         return dataclasses.replace(self, program=program)
 
-    def run(self, *words: object, given: str = "") -> str:
+    def run(self, *words: object, given: str = "", **variables: str) -> str:
         """Runs a command, which must succeed, without naming a user."""
         proxy = f"http://127.0.0.1:{self.web.server_port}"
         environment = {
@@ -119,7 +119,12 @@ class Home:
         } | {f"FOSSICK_{key.upper()}": value for key, value in self.settings.items()}
         command = [self.program, *map(str, words)]
         done = subprocess.run(
-            command, env=environment, input=given, capture_output=True, text=True, timeout=240
+            command,
+            env=environment | variables,
+            input=given,
+            capture_output=True,
+            text=True,
+            timeout=240,
         )
         assert done.returncode == 0, f"{' '.join(command)}: {done.stderr}"
         return done.stdout

@@ -199,7 +199,8 @@ bool api_singlefile(Request *request, GError **error)
     const char *refusal = VAL(&reply, results)->why;
 
     if (!is_empty(refusal))
-        return api_refuse(request, "file",
-                          say(_("The bookmark is saved, but not this file: %s"), retell(refusal)));
+        return api_refuse(
+            request, "file",
+            say(_("The bookmark is saved, but not this file: %s"), translate_problem(refusal)));
     return reply_json(request, MHD_HTTP_CREATED, "message:s", _("Saved."));
 }

@@ -94,7 +94,7 @@ static void write_folder(Request *request, const Series *series)
         const Interest *interest = series->interests->pdata[i];
 
         if (*interest->remark)
-            html(request->out, "<p class=hint>%s</p>", retell(interest->remark));
+            html(request->out, "<p class=hint>%s</p>", translate_problem(interest->remark));
         else
             html(request->out, "<p class=reason>%s <i>%s</i></p>", _("About"),
                  held(labels_join(VAL(interest, words), LEN(interest, words))));
@@ -159,7 +159,7 @@ static void write_failing(Request *request, const ActivityReply *activity)
 
         html(request->out, "<tr><td><a href='%s'>%s</a><td>%u<td>%s",
              href("/library", "q", say("site:%s", site->site), NULL), site->site, site->pages,
-             retell(site->problem));
+             translate_problem(site->problem));
     }
     html(request->out, "</table>");
 }

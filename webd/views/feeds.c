@@ -20,7 +20,7 @@ static void write_feed(Request *request, const Feed *feed)
     html_time(out, feed->polled, true);
     html(out, "</p>");
     if (*feed->problem)
-        html(out, "<p class=problem>%s</p>", retell(feed->problem));
+        html(out, "<p class=problem>%s</p>", translate_problem(feed->problem));
     html(out, "</div>");
     layout_button(request, href("/feeds", "remove", feed->url, NULL), _("Remove"), NULL);
     html(out, "</article>");

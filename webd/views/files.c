@@ -90,10 +90,10 @@ static void write_totals(GString *out, const Totals *totals)
          say(_("Read: %u. Added: %u. Merged: %u. Skipped: %u."), totals->read, totals->added,
              totals->merged, totals->skipped));
     FOR_EACH(why, &totals->why_skipped, tags)
-        html(out, "<li>%s", say(_("Skipped (%u): %s"), why->count, retell(why->name)));
+        html(out, "<li>%s", say(_("Skipped (%u): %s"), why->count, translate_problem(why->name)));
     FOR_EACH(why, &totals->why_unfetched, tags)
         html(out, "<li>%s",
-             say(_("Kept, but not fetched (%u): %s"), why->count, retell(why->name)));
+             say(_("Kept, but not fetched (%u): %s"), why->count, translate_problem(why->name)));
     html(out, "</ul>");
 }
 
@@ -126,7 +126,8 @@ bool post_import(Request *request, GError **error)
     if (totals.read || !failure)
         write_totals(report, &totals);
     for (unsigned i = 0; i < messages->len; i++)
-        html(report, "<p class=hint>%s</p>", with_own_name(upload, retell(messages->pdata[i])));
+        html(report, "<p class=hint>%s</p>",
+             with_own_name(upload, translate_problem(messages->pdata[i])));
     html(report, "</div>");
     request->folders = folder_tree_fetch(peer_documents(), error);
     return request->folders && show(request, report, error);

@@ -35,7 +35,7 @@ static void write_state(Request *request, const ActivityReply *activity, const D
         write_bar(request, latest->fetched, latest->pages, say("%s %s", _("Discovering."), counts));
     else if (latest->id)
         html(request->out, "<p>%s %s %s</p>", _("The last discovery has ended."), counts,
-             retell(latest->remark));
+             translate_problem(latest->remark));
     else
         html(request->out, "<p>%s</p>", _("No discovery has run yet."));
     if (running)

@@ -1,5 +1,6 @@
 #include "webd/language.h"
 
+#include "common/base/problem.h"
 #include "tests/support/test.h"
 #include "webd/html.h"
 
@@ -22,16 +23,21 @@ TEST(the_best_language_that_we_have_is_chosen)
 
 TEST(a_composed_message_keeps_its_values_and_its_cause_is_translated)
 {
+    problems_use_codes();
+
+    const char *page = say(message_format("there is no page %u"), 12);
+    const char *user = say(message_format("there is already a user %s"), "feed");
+    const char *unsaved = say(message_format("the page was not saved: %s"), "a page needs a URL");
+
     language_choose("de");
-    assert_string_equal(retell("there is no page 12"), "es gibt keine Seite 12");
-    assert_string_equal(retell("there is already a user feed"),
-                        "es gibt schon einen Benutzer feed");
-    assert_string_equal(retell("the page was not saved: a page needs a URL"),
+    assert_string_equal(translate_problem(page), "es gibt keine Seite 12");
+    assert_string_equal(translate_problem(user), "es gibt schon einen Benutzer feed");
+    assert_string_equal(translate_problem(unsaved),
                         "die Seite wurde nicht gespeichert: eine Seite braucht eine URL");
-    assert_string_equal(retell("100% unknown %s"), "100% unknown %s");
-    assert_string_equal(retell(""), "");
+    assert_string_equal(translate_problem("100% unknown %s"), "100% unknown %s");
+    assert_string_equal(translate_problem(""), "");
     language_choose("en");
-    assert_string_equal(retell("there is no page 12"), "there is no page 12");
+    assert_string_equal(translate_problem(page), "there is no page 12");
     held_release();
 }
 

@@ -4,5 +4,5 @@
 /* Follows the locale for messages alone: text is always UTF-8, and numbers keep their point. */
 void language_start(void);
 
-/* A daemon's message, in that language. It lasts until the next call. */
-const char *retold(const char *message);
+/* The sentence for a problem in a reply. It lasts until the next call. */
+const char *problem_text(const char *problem);
