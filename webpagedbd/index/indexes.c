@@ -140,7 +140,7 @@ bool indexes_start(GError **error)
 {
     folder = home_path("index");
     if (g_mkdir_with_parents(folder, 0700) != 0)
-        return fail_errno(error, "cannot create %s", folder);
+        return fail_errno(error, _("cannot create %s"), folder);
     by_space = g_hash_table_new_full(NULL, NULL, NULL, space_index_free);
     worker = worker_start("index", step, NULL);
     return true;

@@ -49,7 +49,7 @@ bool versions_find(Db *db, Id space, const VersionRef *ref, uint64_t *snapshot, 
     if (!node_get(db, space, &(PageRef){ ref->id, "" }, &node, error))
         return false;
     if (!node.content.snapshot)
-        return fail(error, STATUS_NOT_FOUND, "page %u has no archived copy: %s", ref->id,
+        return fail(error, STATUS_NOT_FOUND, _("page %u has no archived copy: %s"), ref->id,
                     *node.problem ? node.problem : "it has not been fetched yet");
 
     g_autoptr(Rows) rows = db_query(db, error,

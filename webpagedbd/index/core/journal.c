@@ -104,7 +104,7 @@ static int open_alone(const char *path, GError **error)
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 
     if (fd < 0) {
-        error_set_errno(error, "cannot open %s", path);
+        error_set_errno(error, _("cannot open %s"), path);
     } else if (flock(fd, LOCK_EX | LOCK_NB) != 0) {
         close(fd);
         fd = nameless_file(path, error);
