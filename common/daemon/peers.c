@@ -112,12 +112,6 @@ static RpcClient *client_new(Service service, uint32_t program, const char *addr
     return client;
 }
 
-RpcClient *peer_new(Service service, uint32_t program, const char *addresses)
-{
-    return client_new(service, program, addresses, settings.rpc_timeout_ms * MILLISECOND,
-                      usual_patience);
-}
-
 RpcClient *peer_probe(Service service, uint32_t program, const char *address)
 {
     return client_new(service, program, address, 2 * SECOND, 0);
@@ -131,7 +125,8 @@ static void free_client(void *client)
 static RpcClient *own_client(GPrivate *slot, Service service, uint32_t program)
 {
     if (!g_private_get(slot))
-        g_private_set(slot, peer_new(service, program, NULL));
+        g_private_set(slot, client_new(service, program, NULL,
+                                       settings.rpc_timeout_ms * MILLISECOND, usual_patience));
     return g_private_get(slot);
 }
 

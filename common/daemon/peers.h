@@ -20,10 +20,7 @@ char *peers_private_key_file(void); /* of the certificate */
  * after the settings. `patience` is how long a call waits for a service that is away. */
 bool peers_start(int64_t patience, GError **error);
 
-/* A client of one's own; `addresses` may be NULL for the service's. */
-RpcClient *peer_new(Service service, uint32_t program, const char *addresses);
-
-/* The same, for asking whether an instance is there: one short attempt. */
+/* A client of one's own, for asking whether an instance is there: one short attempt. */
 RpcClient *peer_probe(Service service, uint32_t program, const char *address);
 
 /* The calling thread's clients, which it does not free. */

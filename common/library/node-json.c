@@ -29,7 +29,7 @@ const char *node_kind_name(NodeKind kind)
     return kind == NODE_FIND ? "find" : "bookmark";
 }
 
-const char *node_state_name(NodeState state)
+static const char *node_state_name(NodeState state)
 {
     static const char *const names[] = { "pending", "ok", "dead", "blocked", "skipped" };
 
@@ -42,15 +42,6 @@ static void put_identity(GString *out, const Node *node)
     put_text(out, "url", node->url);
     put_text(out, "title", node_title(node));
     put_text(out, "kind", node_kind_name(node->kind));
-}
-
-static void put_reason(GString *out, const Reason *reason)
-{
-    put_open(out, "reason", '{');
-    put_texts(out, "words", VAL(reason, words), LEN(reason, words));
-    put_integer(out, "nearest", reason->nearest);
-    put_text(out, "seed", reason->seed);
-    g_string_append_c(out, '}');
 }
 
 static void put_content(GString *out, const Content *content)
@@ -90,7 +81,8 @@ static void put_details(GString *out, const Node *node)
     if (node->content.snapshot)
         put_content(out, &node->content);
     if (node->kind == NODE_FIND || node->kept)
-        put_reason(out, &node->reason);
+        put_object(out, "reason", "words:L nearest:i seed:s", VAL(&node->reason, words),
+                   LEN(&node->reason, words), node->reason.nearest, node->reason.seed);
 }
 
 static void put_snippet(GString *out, const char *marked)
@@ -123,10 +115,11 @@ static float put_placements(GString *out, const GArray *placements)
     return best;
 }
 
-void node_json_members(GString *out, const Node *node, const FolderTree *folders, bool ranked)
+void node_json(GString *out, const Node *node, const FolderTree *folders, bool ranked)
 {
     g_autoptr(GArray) placements = folder_tree_placements(folders, node);
 
+    put_open(out, NULL, '{');
     put_identity(out, node);
     put_open(out, "folders", '[');
     for (guint i = 0; i < placements->len; i++) {
@@ -144,12 +137,6 @@ void node_json_members(GString *out, const Node *node, const FolderTree *folders
         put_real(out, "score", ranked || node->score != 0 ? node->score : best);
     if (!is_empty(node->snippet))
         put_snippet(out, node->snippet);
-}
-
-void node_json(GString *out, const Node *node, const FolderTree *folders, bool ranked)
-{
-    put_open(out, NULL, '{');
-    node_json_members(out, node, folders, ranked);
     g_string_append_c(out, '}');
 }
 

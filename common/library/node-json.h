@@ -7,8 +7,7 @@
 /* Appends one object, and no newline. A find has a `score` even where the list is not `ranked`. */
 void node_json(GString *out, const Node *node, const FolderTree *folders, bool ranked);
 
-/* Append to an open object (json-writer.h), to which the caller can add. */
-void node_json_members(GString *out, const Node *node, const FolderTree *folders, bool ranked);
+/* Appends to an open object, to which the caller can add. */
 void draft_json_members(GString *out, const FlaggedDraft *page);
 
 /* The saved title, or else the page's own. Never NULL. */
@@ -17,9 +16,8 @@ const char *node_title(const Node *node);
 /* Its tags, joined by commas. */
 char *node_tags_text(const Node *node);
 
-/* As JSON has them; not translated. */
+/* As JSON has it; not translated. */
 const char *node_kind_name(NodeKind kind);
-const char *node_state_name(NodeState state);
 
 /* The FLAG_ bits as an export names them. Ends with a NULL name. */
 typedef struct {

@@ -50,10 +50,8 @@ static bool take_folder(Consumer *consumer, const FolderRecord *folder,
     JsonLinesWriter *self = (JsonLinesWriter *)consumer;
     GString *out = g_string_new("{");
 
-    put_texts(out, "folder", VAL(&folder->path, names), LEN(&folder->path, names));
-    put_instant(out, "created", folder->path.created);
-    put_bool(out, "excluded", folder->excluded);
-    put_bool(out, "paused", folder->paused);
+    put_members(out, "folder:P created:t excluded:b paused:b", &folder->path, folder->path.created,
+                folder->excluded, folder->paused);
     g_ptr_array_add(self->folders, g_string_append_c(out, '}'));
     g_hash_table_insert(self->waiting, folder_path_text(&folder->path), out);
     return true;
@@ -105,9 +103,7 @@ static bool take_feed(Consumer *consumer, const Subscription *feed, G_GNUC_UNUSE
 
     add_new_folders((JsonLinesWriter *)consumer, feed->folder, new_folders);
     put_open(out, NULL, '{');
-    put_text(out, "feed", feed->url);
-    put_text(out, "title", feed->title);
-    put_texts(out, "folder", VAL(feed->folder, names), LEN(feed->folder, names));
+    put_members(out, "feed:s title:s folder:P", feed->url, feed->title, feed->folder);
     end_line((JsonLinesWriter *)consumer, new_folders);
     return true;
 }
