@@ -93,7 +93,7 @@ struct Node {
     NodeState state;
     string problem<MESSAGE_MAX>; /* why the last fetch gave no copy, or why there is none */
     bool unread;
-    bool archived;
+    bool archived; /* put away: left out of the main list. It says nothing of a copy. */
     bool kept;      /* a bookmark that was a find */
     bool dismissed; /* in the trash, and a lesson to the advisor */
     bool excluded;  /* its site or one of its folders is never fetched or learnt from */
@@ -283,7 +283,7 @@ struct Filter {
     Id cluster; /* with the clusters below it */
     Label tag;
     Tristate unread;
-    Tristate archived;
+    Tristate archived; /* put away */
     Instant added_since;
     Instant changed_since;
     bool directly; /* without the clusters below; with cluster 0, the pages that are in none */

@@ -82,7 +82,7 @@ static void read_source(Rows *rows, Source *source)
     source->hittage = rows_int(rows);
     source->troubled = rows_int(rows);
     source->unread = rows_int(rows);
-    source->archived = rows_int(rows);
+    source->put_away = rows_int(rows);
     source->deleted = rows_int(rows);
     source->purged = rows_int(rows);
     source->added = rows_int(rows);

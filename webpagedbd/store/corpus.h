@@ -23,7 +23,7 @@ typedef struct {
     Id *clusters;
     u_int tag_count, cluster_count;
     int kind, hittage;
-    bool troubled, unread, archived, deleted, purged;
+    bool troubled, unread, put_away, deleted, purged;
     Instant added, modified;
     float score;
 

@@ -138,7 +138,7 @@ static Classes classes_of(const ListQuery *query)
 
     classes.mask |= CLASS_TRASHED | CLASS_PURGED;
     require(&classes, CLASS_UNREAD, query->filter.unread);
-    require(&classes, CLASS_ARCHIVED, query->filter.archived);
+    require(&classes, CLASS_PUT_AWAY, query->filter.archived);
     require(&classes, CLASS_NOTABLE, query->notable ? ONLY : EITHER);
     require(&classes, CLASS_UNFILED,
             query->filter.directly && !query->filter.cluster ? ONLY : EITHER);

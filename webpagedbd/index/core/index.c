@@ -174,7 +174,7 @@ static void set_facts(Index *index, uint32_t slot, const Source *source)
     facts->has_copy = source->snapshot != 0;
     facts->troubled = source->troubled;
     facts->unread = source->unread;
-    facts->put_away = source->archived;
+    facts->put_away = source->put_away;
 }
 
 bool index_update(Index *index, const Source *source)
