@@ -8,7 +8,7 @@
 #define EPOCH_1899 (-25569 * DAY)          /* of spreadsheets */
 #define YEAR_1990 (631152000 * SECOND)
 
-enum { DATE_LENGTH_MAX = 80 };
+enum { DATE_LENGTH_MAX = 80, JULIAN_1970 = 719163 };
 
 /* Between the web's beginning and now, the units lie so far apart that at most one fits. */
 static Instant from_number(long double number, Instant latest)
@@ -70,9 +70,13 @@ static int take_number(char **at)
 
 static Instant day_start(int year, int month, int day)
 {
-    g_autoptr(GDateTime) start = g_date_time_new_utc(year, month, day, 0, 0, 0);
+    GDate date = { 0 };
 
-    return start && year > 1970 ? g_date_time_to_unix(start) * SECOND : 0;
+    if (year <= 1970 || year > 9999 || month > 12 || day > 31 ||
+        !g_date_valid_dmy(day, month, year))
+        return 0;
+    g_date_set_dmy(&date, day, month, year);
+    return ((int64_t)g_date_get_julian(&date) - JULIAN_1970) * DAY;
 }
 
 /* Three fields, of which the month may be a name. Other words, such as a weekday, are skipped. */
@@ -89,7 +93,8 @@ static Instant take_day(char **at, DateOrder order)
             numbers[count++] = take_number(at);
         } else if (g_ascii_isalpha(**at) && !month && count < 2) {
             month = 1 + place_in("JanFebMarAprMayJunJulAugSepOctNovDec", *at);
-            *at += strspn(*at, G_CSET_A_2_Z G_CSET_a_2_z);
+            while (g_ascii_isalpha(**at))
+                ++*at;
         } else {
             ++*at;
         }
@@ -103,7 +108,8 @@ static Instant take_day(char **at, DateOrder order)
 
     int year = numbers[count - 1];
 
-    if (strspn(last, G_CSET_DIGITS) <= 2)
+    /* Two digits before a colon are an hour. */
+    if (strspn(last, G_CSET_DIGITS) <= 2 && **at != ':')
         year += year < 70 ? 2000 : 1900;
     if (month)
         return day_start(year, month, numbers[0]);
@@ -147,6 +153,9 @@ static int64_t read_time(char *at)
     int parts[3] = { 0 }, count = 0;
 
     at += strcspn(at, G_CSET_DIGITS);
+    /* A zone may follow the day directly. */
+    if (at[-1] == '+' || at[-1] == '-')
+        return 0;
     do
         parts[count++] = take_number(&at);
     while (count < 3 && *at == ':' && at++);

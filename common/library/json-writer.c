@@ -157,7 +157,7 @@ static void put_value(GString *out, const char *key, char type, va_list *values)
         put_literal(out, key, pointer);
     else if (type == 'L')
         put_texts(out, key, pointer, va_arg(*values, unsigned));
-    else if (type == 'P')
+    else if (type == 'P' && path)
         put_texts(out, key, VAL(path, names), LEN(path, names));
     else if (type == 'b')
         put_bool(out, key, number);

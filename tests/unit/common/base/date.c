@@ -34,8 +34,10 @@ TEST(an_absurd_date_is_none)
                "never", "2020-02-30", "1970-01-01T00:00:00Z", "0001-01-01", "2999-01-01");
 }
 
-TEST(the_zero_time_of_go_is_no_date)
+TEST(a_field_is_not_taken_for_another)
 {
+    assert_int_equal(date_parse("2020-09-13+02:00"), THAT_DAY);
+    assert_int_equal(date_parse("Sun Sep 13 12:26:40 2020"), 0);
     assert_int_equal(date_parse("Mon, 01 Jan 0001 00:00:00 +0000"), 0);
 }
 
@@ -55,7 +57,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_unit_and_spelling_gives_the_same_instant),
         cmocka_unit_test(an_absurd_date_is_none),
-        cmocka_unit_test(the_zero_time_of_go_is_no_date),
+        cmocka_unit_test(a_field_is_not_taken_for_another),
         cmocka_unit_test(an_ambiguous_date_needs_an_order),
     };
 
