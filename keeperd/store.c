@@ -2,6 +2,7 @@
 #include "keeperd/store.h"
 
 #include "common/pg/database.h"
+#include "common/pg/statistics.h"
 
 #define UNIT_COLUMNS "key, instance, winner, complete, won, expires"
 
@@ -13,8 +14,8 @@ static const char grab_sql[] =
     "INSERT INTO leases AS old (key, instance, winner, expires)"
     " SELECT DISTINCT $1::text, asked COLLATE \"C\", $3::text, now() + $4::int8 * interval '1 ms'"
     " FROM unnest($2::text[]) asked"
-    " WHERE NOT EXISTS (SELECT FROM leases WHERE key = $1 AND instance = asked"
-    "     AND expires > now() AND (complete OR winner <> $3) OFFSET 0)"
+    " WHERE (SELECT expires > now() AND (complete OR winner <> $3) FROM leases"
+    "     WHERE key = $1 AND instance = asked) IS NOT TRUE"
     " ORDER BY 2"
     " ON CONFLICT (key, instance) DO UPDATE SET winner = excluded.winner, complete = false,"
     "     token = CASE WHEN old.expires > now() THEN old.token ELSE nextval('fencing_tokens') END,"
@@ -26,9 +27,7 @@ static const char outcome_sql[] =
     "SELECT $1::text, asked.instance, winner, complete, won, expires,"
     "     CASE WHEN winner = $3 AND NOT complete THEN token END"
     " FROM unnest($2::text[]) WITH ORDINALITY asked (instance, place)"
-    " LEFT JOIN LATERAL (SELECT * FROM leases"
-    "     WHERE key = $1 AND instance = asked.instance OFFSET 0) unit ON true"
-    " ORDER BY place";
+    " LEFT JOIN leases unit ON key = $1 AND unit.instance = asked.instance ORDER BY place";
 
 #define CHANGE(condition, lock, statement)                                                                 \
     "WITH held AS (SELECT token, $1::int8 AS ms FROM leases WHERE token = ANY ($2::int8[]) AND " condition \
@@ -89,6 +88,8 @@ bool store_grab(const GrabArgs *args, UnitList *units, GError **error)
 {
     g_autoptr(Db) db = db_get(error);
 
+    if (db)
+        statistics_refresh(db);
     /* A winner may release between our loss and our look, which frees the unit again. */
     for (int tries = 3; db && grab_once(db, args, units, error);) {
         if (all_have_winners(units) || --tries == 0)

@@ -4,6 +4,7 @@
 #include "common/base/settings.h"
 #include "common/daemon/worker.h"
 #include "common/pg/migrate.h"
+#include "common/pg/statistics.h"
 
 static DbPool *pool;
 static Worker *trimmer;
@@ -67,5 +68,7 @@ Db *db_begin(GError **error)
 {
     g_autoptr(Db) db = db_get(error);
 
+    if (db)
+        statistics_refresh(db);
     return db && db_script(db, "BEGIN", error) ? g_steal_pointer(&db) : NULL;
 }

@@ -37,6 +37,12 @@ bool db_migrate(Db *db, const Embedded *steps, GError **error)
         return fail(error, STATUS_CONFLICT,
                     "the database has schema %d, and this release knows only %d; upgrade Fossick",
                     (int)applied, (int)known);
+
+    /* The migrations are planned by fresh statistics, and so is the work after them. */
+    bool is_upgrade = applied > 0 && applied < known;
+
+    if (is_upgrade && !db_script(db, "ANALYZE", error))
+        return false;
     for (; applied < known; applied++) {
         if (!db_script(db, steps[applied].start, error) ||
             !db_run(db, error, "INSERT INTO migrations (number, name) VALUES ($1, $2)",
@@ -45,5 +51,6 @@ bool db_migrate(Db *db, const Embedded *steps, GError **error)
             return false;
         }
     }
-    return db_script(db, log_sequences_sql, error) && db_commit(db, error);
+    return (!is_upgrade || db_script(db, "ANALYZE", error)) &&
+           db_script(db, log_sequences_sql, error) && db_commit(db, error);
 }

@@ -22,14 +22,12 @@ struct DbPool {
 };
 
 /*
- * Our statements reach their rows through indexes, and a plan is kept for as long as its
- * connection. One made while a table was small must still be right once it is large, so the
- * planner is steered away from reading whole tables. A daemon that is paused inside a
- * transaction must not hold its locks for ever.
+ * A statement has one plan for all its parameters. A plan for given values would take a new user,
+ * whom the statistics have not seen, for one who has no rows. See also statistics.h.
+ * A daemon that is paused inside a transaction must not hold its locks for ever.
  */
 static const char session_setup[] =
-    "SET jit = off; SET enable_seqscan = off; SET enable_mergejoin = off;"
-    "SET enable_hashjoin = off; SET enable_material = off;"
+    "SET plan_cache_mode = force_generic_plan; SET jit = off;"
     "SET random_page_cost = 1.1; SET max_parallel_workers_per_gather = 0;"
     "SET client_min_messages = warning; SET idle_in_transaction_session_timeout = '20s'";
 

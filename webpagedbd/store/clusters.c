@@ -12,9 +12,9 @@
 
 /* Cluster $2 of space $1 and its descendants, with their depth below it, from 1. */
 #define SUBTREE                                                                                    \
-    "subtree (id, depth) AS (SELECT id, 1 FROM clusters WHERE id = $2 AND space + 0 = $1"          \
-    " UNION ALL SELECT c.id, depth + 1 FROM subtree, LATERAL (SELECT id FROM clusters"             \
-    "  WHERE space = $1 AND parent = subtree.id OFFSET 0) c)"
+    "subtree (id, depth) AS (SELECT id, 1 FROM clusters WHERE id = $2 AND space = $1"              \
+    " UNION ALL SELECT c.id, depth + 1 FROM subtree JOIN clusters c ON parent = subtree.id"        \
+    "  WHERE space = $1)"
 
 static bool cluster_missing(Id id, GError **error)
 {
@@ -39,8 +39,8 @@ bool clusters_list(const Scope *scope, ClusterTree *tree, GError **error)
         db_query(scope->db, error,
                  "WITH RECURSIVE tree AS (SELECT *, ARRAY[id] AS path FROM clusters"
                  "  WHERE space = $1 AND parent = 0"
-                 "  UNION ALL SELECT c.*, path || c.id FROM tree, LATERAL (SELECT * FROM clusters"
-                 "    WHERE space = $1 AND parent = tree.id OFFSET 0) c)"
+                 "  UNION ALL SELECT c.*, path || c.id FROM tree"
+                 "    JOIN clusters c ON c.space = $1 AND c.parent = tree.id)"
                  " SELECT " CLUSTER_COLUMNS " FROM tree c, " CLUSTER_COUNTS " ORDER BY path",
                  db_int(scope->space));
 
@@ -53,7 +53,7 @@ bool cluster_get(const Scope *scope, Id id, Cluster *cluster, GError **error)
 {
     g_autoptr(Rows) rows = db_query(scope->db, error,
                                     "SELECT " CLUSTER_COLUMNS " FROM clusters c, " CLUSTER_COUNTS
-                                    " WHERE c.id = $2 AND c.space + 0 = $1",
+                                    " WHERE c.id = $2 AND c.space = $1",
                                     db_int(scope->space), db_int(id));
 
     if (!rows)
@@ -76,8 +76,7 @@ GArray *clusters_below(const Scope *scope, Id cluster, GError **error)
 GArray *clusters_entries(const Scope *scope, const GArray *clusters, GError **error)
 {
     return ids_of(db_query(scope->db, error,
-                           "SELECT DISTINCT entry FROM unnest($1::int[]) c, LATERAL"
-                           " (SELECT entry FROM placements WHERE cluster = c OFFSET 0) p",
+                           "SELECT DISTINCT entry FROM placements WHERE cluster = ANY ($1)",
                            db_ids(clusters->data, clusters->len)));
 }
 
@@ -86,7 +85,7 @@ static bool may_move(const Scope *scope, const Cluster *cluster, GError **error)
     g_autoptr(Rows) rows =
         db_query(scope->db, error,
                  "WITH RECURSIVE " SUBTREE ", above (parent) AS"
-                 " (SELECT parent FROM clusters WHERE id = $3 AND space + 0 = $1 UNION ALL"
+                 " (SELECT parent FROM clusters WHERE id = $3 AND space = $1 UNION ALL"
                  "  SELECT (SELECT parent FROM clusters WHERE id = above.parent) FROM above"
                  "  WHERE parent <> 0)"
                  " SELECT (SELECT count(*) FROM above), bool_or(id = $3), max(depth) FROM subtree",

@@ -77,7 +77,7 @@ static const EntryColumn columns[] = {
     { "reason_words", AS_TEXTS, AT(node.reason.words),
       COLUMN_IN_NODE | COLUMN_INSERTED | COLUMN_ERASED },
     { "nearest", AS_INT, AT(node.reason.nearest), COLUMN_IN_NODE | COLUMN_INSERTED | COLUMN_ERASED,
-      .value = "(SELECT id FROM entries WHERE id = nullif(r.nearest, 0) AND space + 0 = $1)" },
+      .value = "(SELECT id FROM entries WHERE id = nullif(r.nearest, 0) AND space = $1)" },
     { "seed", AS_TEXT, AT(node.reason.seed), COLUMN_IN_NODE | COLUMN_INSERTED | COLUMN_ERASED },
     { "seed_key", AS_URL_KEY, AT(node.reason.seed), COLUMN_INSERTED },
 
@@ -139,13 +139,13 @@ static void *make_lists(void *data)
 {
     ColumnLists *lists = data;
     GString *rows = g_string_new(" unnest("), *values = g_string_new("");
+    GString *updates = g_string_new("");
     int parameter = 4;
 
     lists->node = list_of(COLUMN_IN_NODE, " e.@,");
     lists->entry = list_of(COLUMN_IN_NODE | COLUMN_IN_ENTRY, " e.@,");
     lists->flags = list_of(COLUMN_IN_FLAGS, " e.@,");
     lists->names = list_of(COLUMN_INSERTED, " @,");
-    lists->updates = list_of(COLUMN_UPDATED, " @ = excluded.@,");
     lists->erasures = list_of(COLUMN_ERASED, " @ = DEFAULT,");
     for (const EntryColumn *column = columns; column < columns_end; column++) {
         if (!(column->uses & COLUMN_INSERTED))
@@ -155,11 +155,15 @@ static void *make_lists(void *data)
             g_string_append_printf(values, " %s,", column->value);
         else
             g_string_append_printf(values, " r.%s%s,", column->name, sql_types[column->type].cast);
+        if (column->uses & COLUMN_UPDATED)
+            g_string_append_printf(updates, " %s = r.%s%s,", column->name, column->name,
+                                   sql_types[column->type].cast);
     }
     g_string_append_printf(rows, "$%d::int[], $%d::bool[]) r (%s id, unseen)", parameter,
                            parameter + 1, lists->names);
     lists->rows = g_string_free(rows, FALSE);
     lists->values = g_string_free(values, FALSE);
+    lists->updates = g_string_free(updates, FALSE);
     return lists;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     char *node, *entry, *flags; /* select lists, of an entry `e` */
     char *rows;                 /* a whole FROM item `r`: the batch of columns_add, from $4 on */
     char *names, *values;       /* the inserted columns, and their values in `r` */
-    char *updates;              /* assignments for ON CONFLICT */
+    char *updates;              /* assignments from a row `r` */
     char *erasures;
 } ColumnLists;
 

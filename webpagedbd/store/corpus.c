@@ -15,15 +15,13 @@
 
 #define SOURCE_COLUMNS                                                                             \
     "e.id, e.change, e.url, e.host, e.title, " NOTE_AND_DESCRIPTION ", e.tags,"                    \
-    " ARRAY(SELECT cluster FROM placements WHERE entry = e.id), e.kind, e.hittage,"                \
+    " ARRAY(SELECT cluster FROM placements WHERE entry = e.id ORDER BY 1), e.kind, e.hittage,"     \
     " e.class & " SQL_CLASS_TROUBLED " <> 0,"                                                      \
     " e.unread, e.archived, e.deleted IS NOT NULL, e.purged, e.added,"                             \
-    " e.modified, e.score, s.* "
+    " e.modified, e.score, s.id, s.sketch, s.body, s.reader, s.size, s.images, s.url, s.title,"    \
+    " s.description, s.language, s.content_type "
 
-/* OFFSET 0 keeps it a look-up for each entry, whatever the planner thinks of a young table. */
-#define JOIN_SNAPSHOT                                                                              \
-    " LEFT JOIN LATERAL (SELECT id, sketch, body, reader, size, images, url, title, description,"  \
-    " language, content_type FROM snapshots WHERE id = e.snapshot OFFSET 0) s ON true "
+#define JOIN_SNAPSHOT " LEFT JOIN snapshots s ON s.id = e.snapshot "
 
 #define SELECT_PARTS(column)                                                                       \
     "SELECT (SELECT " column " FROM snapshots WHERE id = asked.id)"                                \
@@ -140,7 +138,7 @@ bool corpus_sources(Db *db, Id space, const Id *ids, size_t count, Sources *sour
 {
     static const char sql[] =
         "SELECT " SOURCE_COLUMNS "FROM unnest($2::int[]) WITH ORDINALITY AS asked (id, place)"
-        " JOIN " ENTRY_ASKED " ON e.space = $1" JOIN_SNAPSHOT "ORDER BY asked.place";
+        " JOIN entries e ON e.id = asked.id AND e.space = $1" JOIN_SNAPSHOT "ORDER BY asked.place";
 
     return read_sources(db_query(db, error, sql, db_int(space), db_ids(ids, count)), sources);
 }

@@ -56,9 +56,8 @@ GPtrArray *entries_load_by_url(const Scope *scope, const DbBatch *keys, GError *
 {
     return load(
         scope,
-        "(SELECT DISTINCT * FROM unnest($3::uuid[], $4::uuid[]) u (resource, identity)) asked,"
-        " LATERAL (SELECT * FROM entries WHERE space + 0 = $1"
-        "  AND resource = asked.resource AND identity = asked.identity OFFSET 0) e",
+        "(SELECT DISTINCT * FROM unnest($3::uuid[], $4::uuid[]) u (resource, identity)) asked"
+        " JOIN entries e USING (resource, identity)",
         db_batch(keys), error);
 }
 
@@ -76,10 +75,10 @@ static bool has_all(const GPtrArray *entries, const Id *ids, size_t count, GErro
 
 static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GError **error)
 {
-    g_autoptr(GPtrArray) entries =
-        load(scope,
-             "(SELECT DISTINCT unnest($3::int[]) AS id) asked JOIN " ENTRY_ASKED " ON NOT e.purged",
-             db_ids(ids, count), error);
+    g_autoptr(GPtrArray) entries = load(
+        scope,
+        "(SELECT DISTINCT unnest($3::int[]) AS id) asked JOIN entries e ON e.id = asked.id AND NOT e.purged",
+        db_ids(ids, count), error);
 
     return entries && has_all(entries, ids, count, error) ? g_steal_pointer(&entries) : NULL;
 }
@@ -87,7 +86,7 @@ static GPtrArray *load_by_id(const Scope *scope, const Id *ids, size_t count, GE
 bool entries_list_flags(const Scope *scope, const PageIds *ids, FlagList *list, GError **error)
 {
     g_autofree char *sql =
-        g_strdup_printf("SELECT %s NULL FROM unnest($2::int[]) asked (id), " ENTRY_ASKED
+        g_strdup_printf("SELECT %s NULL FROM unnest($2::int[]) asked (id) JOIN entries e USING (id)"
                         " WHERE e.space = $1 AND NOT e.purged ORDER BY e.id",
                         column_lists()->flags);
     g_autoptr(Rows) rows =
@@ -246,8 +245,8 @@ bool entries_purge_trash(const Scope *scope, GError **error)
 {
     g_autoptr(GArray) trash =
         ids_of(db_query(scope->db, error,
-                        "SELECT e.id FROM entry_tallies t, LATERAL (SELECT id FROM entries"
-                        "  WHERE shelf(space, class) = shelf($1, t.class) OFFSET 0) e"
+                        "SELECT e.id FROM entry_tallies t"
+                        " JOIN entries e ON shelf(e.space, e.class) = shelf($1, t.class)"
                         " WHERE t.space = $1 AND t.tag = '' AND t.class & $2 <> 0",
                         db_int(scope->space), db_int(CLASS_TRASHED)));
 

@@ -28,8 +28,6 @@ bool entry_rows_insert(const Scope *scope, const DbBatch *batch, GHashTable *wai
     return rows != NULL;
 }
 
-/* Every row conflicts. An UPDATE would be a join, and one planned while the table was tiny
- * goes on reading all of it. */
 bool entry_rows_update(const Scope *scope, const DbBatch *batch, GError **error)
 {
     if (db_batch_rows(batch) == 0)
@@ -37,11 +35,10 @@ bool entry_rows_update(const Scope *scope, const DbBatch *batch, GError **error)
 
     const ColumnLists *lists = column_lists();
     g_autofree char *sql = g_strdup_printf(
-        "INSERT INTO entries AS e (%s id, space, stored, change) SELECT %s r.id, $1, $3,"
-        "  CASE WHEN r.unseen THEN (SELECT change FROM entries WHERE id = r.id) ELSE $2::bigint END"
-        " FROM %s ON CONFLICT (id) DO UPDATE SET %s change = excluded.change, purged = false,"
-        "  stored = CASE WHEN e.purged THEN excluded.stored ELSE e.stored END",
-        lists->names, lists->values, lists->rows, lists->updates);
+        "UPDATE entries e SET %s change = CASE WHEN r.unseen THEN e.change ELSE $2 END,"
+        "  purged = false, stored = CASE WHEN e.purged THEN $3 ELSE e.stored END"
+        " FROM %s WHERE e.id = r.id AND e.space = $1",
+        lists->updates, lists->rows);
 
     return db_run(scope->db, error, sql, db_int(scope->space), db_int(scope->change),
                   db_int(scope->change), db_batch(batch));
@@ -57,7 +54,7 @@ Rows *entry_rows_purge(const Scope *scope, const Id *ids, size_t count, GError *
         "  url = CASE WHEN kind = " SQL_NODE_FIND " THEN url ELSE '' END,"
         "  host = CASE WHEN kind = " SQL_NODE_FIND " THEN host ELSE '' END,"
         "  state = " SQL_STATE_SKIPPED
-        " WHERE id = ANY ($4) AND space + 0 = $1 AND purged IS FALSE RETURNING id",
+        " WHERE id = ANY ($4) AND space = $1 AND purged IS FALSE RETURNING id",
         column_lists()->erasures);
 
     return db_query(scope->db, error, sql, db_int(scope->space), db_int(scope->change),
@@ -69,7 +66,7 @@ bool entry_rows_free_url(const Scope *scope, Key resource, Key identity, GError 
     g_autoptr(Rows) rows =
         db_query(scope->db, error,
                  "UPDATE entries SET identity = gen_random_uuid()"
-                 " WHERE space + 0 = $1 AND resource = $2 AND identity = $3 RETURNING purged, id",
+                 " WHERE space = $1 AND resource = $2 AND identity = $3 RETURNING purged, id",
                  db_int(scope->space), db_key(resource), db_key(identity));
 
     if (rows && rows_next(rows) && !rows_int(rows))
@@ -204,7 +201,7 @@ static const char fetched_sql[] =
     "  fetched = CASE WHEN n.snapshot IS NULL THEN e.fetched ELSE now() END"
     " FROM unnest($4::uuid[], $5::smallint[], $6::text[], $7::bigint[], $8::text[], $9::bool[])"
     "   n (key, state, problem, snapshot, title, behind_portal)"
-    " WHERE e.resource = n.key AND e.space + 0 = $1 AND NOT e.purged AND NOT e.excluded"
+    " WHERE e.resource = n.key AND e.space = $1 AND NOT e.purged AND NOT e.excluded"
     "   AND (n.snapshot IS NOT NULL OR n.problem <> e.problem OR n.state <> e.state)";
 
 bool entry_rows_take_fetches(const Scope *scope, const DbBatch *fetches, GError **error)
@@ -220,9 +217,9 @@ bool entry_rows_take_fetches(const Scope *scope, const DbBatch *fetches, GError 
 static const char place_sql[] =
     "WITH placed AS ("
     "  INSERT INTO placements (entry, cluster, score, fingerprint, class, standing, alone)"
-    "  SELECT n.*, e.*, count(*) OVER (PARTITION BY n.entry) = 1"
-    "  FROM unnest($2::int[], $3::int[], $4::real[], $5::int[]) n (entry, cluster, score, fingerprint),"
-    "    LATERAL (SELECT class, score FROM entries WHERE id = n.entry OFFSET 0) e"
+    "  SELECT n.*, e.class, e.score, count(*) OVER (PARTITION BY n.entry) = 1"
+    "  FROM unnest($2::int[], $3::int[], $4::real[], $5::int[]) n (entry, cluster, score, fingerprint)"
+    "    JOIN entries e ON e.id = n.entry"
     "  WHERE (SELECT space FROM clusters WHERE id = n.cluster) = $1"
     "  ON CONFLICT DO NOTHING RETURNING entry)"
     " UPDATE entries SET unfiled = NOT unfiled"
@@ -243,11 +240,12 @@ static const char finds_sql[] =
     "   (SELECT title FROM snapshots WHERE id = n.snapshot), now(), n.score, n.words::text[],"
     "   n.nearest, l.seed, l.seed_key, n.unfiled, l.keep"
     " FROM unnest($3::bigint[], $4::uuid[], $5::uuid[], $6::text[], $7::text[], $8::bigint[],"
-    "     $9::real[], $10::text[], $11::int[], $12::bool[])"
-    "   n (link, resource, identity, url, host, snapshot, score, words, nearest, unfiled),"
-    "   LATERAL (SELECT seed, seed_key, entry, keep FROM links WHERE id = n.link OFFSET 0) l"
-    " WHERE NOT EXISTS (SELECT FROM entries e WHERE e.resource = n.resource AND e.space + 0 = $1"
-    "     AND NOT (e.purged AND e.id IS NOT DISTINCT FROM l.entry) OFFSET 0)"
+    "     $9::real[], $10::text[], $11::int[], $12::bool[]) WITH ORDINALITY"
+    "   n (link, resource, identity, url, host, snapshot, score, words, nearest, unfiled, place)"
+    "   JOIN links l ON l.id = n.link"
+    " WHERE NOT EXISTS (SELECT FROM entries e WHERE e.resource = n.resource AND e.space = $1"
+    "     AND NOT (e.purged AND e.id IS NOT DISTINCT FROM l.entry))"
+    " ORDER BY n.place"
     " ON CONFLICT (resource, space, identity) DO UPDATE SET"
     "   (change, url, host, state, snapshot, version, page_title, fetched, score, reason_words,"
     "    nearest, seed, seed_key, lasting, deleted, purged) ="
@@ -275,8 +273,8 @@ bool entry_rows_rescore_finds(const Scope *scope, const DbBatch *scores, GError 
 }
 
 static const char lasting_sql[] =
-    "WITH kept AS (UPDATE links SET keep = true WHERE key = ANY ($2::uuid[]) AND space + 0 = $1"
-    "   AND stage + 0 = " SQL_STAGE_STORED " AND purpose = " SQL_FOR_DISCOVERY
+    "WITH kept AS (UPDATE links SET keep = true WHERE key = ANY ($2::uuid[]) AND space = $1"
+    "   AND stage = " SQL_STAGE_STORED " AND purpose = " SQL_FOR_DISCOVERY
     "   AND NOT keep RETURNING entry)"
     " UPDATE entries SET lasting = true WHERE id = ANY (ARRAY(SELECT entry FROM kept))";
 

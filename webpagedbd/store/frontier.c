@@ -42,10 +42,11 @@ bool frontier_want(Db *db, Id space, const Id *entries, size_t count, bool afres
 
     g_autoptr(GHashTable) seen = g_hash_table_new_full(key_hash, key_equal, g_free, NULL);
     g_autoptr(DbBatch) batch = db_batch_new();
-    g_autoptr(Rows) rows = db_query(db, error,
-                                    "SELECT resource, url FROM entries"
-                                    " WHERE id = ANY ($2::int[]) AND space + 0 = $1 AND " IS_WANTED,
-                                    db_int(space), db_ids(entries, count));
+    g_autoptr(Rows) rows =
+        db_query(db, error,
+                 "SELECT resource, url FROM entries"
+                 " WHERE id = ANY ($2::int[]) AND space = $1 AND " IS_WANTED " ORDER BY id",
+                 db_int(space), db_ids(entries, count));
 
     while (rows && rows_next(rows)) {
         Key key = rows_key(rows);
@@ -68,9 +69,8 @@ static const char prune_bookmarks_sql[] =
     "DELETE FROM links l WHERE key = ANY (ARRAY("
     "   SELECT resource FROM entries WHERE space = $1 AND NOT (" IS_WANTED ")"
     "   AND change = (SELECT change FROM spaces WHERE id = $1)))"
-    " AND space + 0 = $1 AND stage + 0 = " SQL_STAGE_WAITING " AND " LINK_IS_BOOKMARK
-    " AND NOT EXISTS ("
-    " SELECT FROM entries WHERE resource = l.key AND space + 0 = $1 AND " IS_WANTED " OFFSET 0)";
+    " AND space = $1 AND stage = " SQL_STAGE_WAITING " AND " LINK_IS_BOOKMARK " AND NOT EXISTS ("
+    " SELECT FROM entries WHERE resource = l.key AND space = $1 AND " IS_WANTED ")";
 
 bool frontier_prune(Db *db, Id space, GError **error)
 {
@@ -114,9 +114,9 @@ static const char release_sql[] = WRITE_LINKS
     "   (SELECT CASE WHEN " IS_UNKEPT " THEN true WHEN stage <> " SQL_STAGE_POSTPONED
     " OR discovery = $2 THEN false END"
     "    FROM links WHERE key = n.key AND space = $1),"
-    "   NOT EXISTS (SELECT FROM entries WHERE resource = n.key AND space + 0 = $1 OFFSET 0))"
-    "   AND NOT EXISTS (SELECT FROM sites WHERE name = n.site"
-    "                   AND next_allowed > now() + $5::bigint * interval '1 microsecond' OFFSET 0)"
+    "   NOT EXISTS (SELECT FROM entries WHERE resource = n.key AND space = $1))"
+    "   AND (SELECT next_allowed > now() + $5::bigint * interval '1 microsecond'"
+    "        FROM sites WHERE name = n.site) IS NOT TRUE"
     " LIMIT $4"
     " ON CONFLICT (key, space) DO UPDATE SET stage = " SQL_STAGE_WAITING
     ", discovery = $2, keep = $3, hops = 0,"
@@ -167,9 +167,9 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
 
 /* A page that has never been fetched is tried again even if it is a find, or rechecks are off. */
 static const char due_sql[] =
-    "SELECT id, url, EXISTS (SELECT FROM entries WHERE resource = l.key AND space + 0 = l.space"
+    "SELECT id, url, EXISTS (SELECT FROM entries WHERE resource = l.key AND space = l.space"
     "     AND " IS_WANTED " AND (($1 AND kind = " SQL_NODE_BOOKMARK
-    ") OR state = " SQL_STATE_PENDING ") OFFSET 0)"
+    ") OR state = " SQL_STATE_PENDING "))"
     " FROM links l WHERE " LINK_HAS_ENDED " AND " LINK_IS_BOOKMARK " AND due <= now()"
     " ORDER BY due LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED";
 

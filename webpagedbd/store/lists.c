@@ -152,9 +152,8 @@ static Rows *query_tallies(const Scope *scope, const ListQuery *query, const Pla
 
     return db_query(
         scope->db, error,
-        "WITH filed AS (SELECT t.* FROM unnest($4::int[]) c, LATERAL"
-        "  (SELECT * FROM cluster_tallies WHERE cluster = c OFFSET 0) t"
-        "  WHERE class & $2 = $3 AND count > 0)"
+        "WITH filed AS (SELECT * FROM cluster_tallies"
+        "  WHERE cluster = ANY ($4) AND class & $2 = $3 AND count > 0)"
         " SELECT class, count, (SELECT sum(count) FROM filed WHERE class = t.class),"
         "  (SELECT count FROM entry_tallies WHERE space = $1 AND tag = $5 AND class = t.class),"
         "  (SELECT sum(count) FROM entry_tallies WHERE space = $1 AND tag = $5),"
@@ -215,12 +214,14 @@ static bool make_plan(const Scope *scope, const ListQuery *query, Plan *plan, GE
 /* Parameters: $1 space, $2 clusters, $3 to $5 the plan's arrays, $6 tag, $7 added since,
  * $8 changed since, $9 skip, $10 limit, and $11 and $12 the position. */
 static const char *const sources[] = {
-    [FROM_CLUSTERS] = "(SELECT DISTINCT entry AS id FROM unnest($2::int[]) k, unnest($3::int[]) c,"
-                      " LATERAL (SELECT entry FROM placements WHERE cluster = k AND class = c"
-                      " OFFSET 0) p) asked, " ENTRY_ASKED " WHERE",
+    [FROM_CLUSTERS] = "(SELECT DISTINCT entry AS id FROM placements"
+                      " WHERE cluster = ANY ($2::int[]) AND class = ANY ($3::int[])) asked"
+                      " JOIN entries e USING (id) WHERE",
+    /* Without "+ 0", the index of the whole space is read too: 3 ms, not 1, for each of the
+     * "lists by tag" of bench/plans.py. */
     [FROM_TAG] = "entries e WHERE cardinality($3::int[]) > 0 AND e.tags <> '{}'"
                  " AND e.tags @> ARRAY[$6::text] AND e.space + 0 = $1 AND e.class = ANY ($3) AND",
-    [FROM_IDS] = "unnest($3::int[]) asked (id), " ENTRY_ASKED " WHERE",
+    [FROM_IDS] = "unnest($3::int[]) asked (id) JOIN entries e USING (id) WHERE",
 };
 
 static char *after_sql(const ListQuery *query, const char *key, const char *id)
@@ -243,7 +244,7 @@ static char *source_sql(const ListQuery *query, ListStart source)
     return g_strdup_printf(
         "(SELECT DISTINCT p.* FROM unnest($2::int[]) k, unnest($3::int[]) c, LATERAL"
         " (SELECT standing, entry AS id FROM placements WHERE cluster = k AND class = c"
-        " %s %s) p %s) asked, " ENTRY_ASKED " WHERE",
+        " %s %s) p %s) asked JOIN entries e USING (id) WHERE",
         after, first, first);
 }
 
@@ -310,8 +311,7 @@ static Rows *count_in_folders(const Scope *scope, const ListQuery *query, const 
 
     return db_query(scope->db, error,
                     "SELECT $1::bigint - coalesce(sum(n - 1), 0)::bigint FROM (SELECT count(*) AS n"
-                    " FROM unnest($2::int[]) k, LATERAL (SELECT entry FROM placements"
-                    "  WHERE cluster = k AND NOT alone AND class & $3 = $4 OFFSET 0) p"
+                    " FROM placements WHERE cluster = ANY ($2) AND NOT alone AND class & $3 = $4"
                     " GROUP BY entry) shared",
                     db_int(plan->tallied), db_array(plan->clusters), db_int(classes.mask),
                     db_int(classes.want));
@@ -398,7 +398,8 @@ GArray *list_entries(const Scope *scope, const ListQuery *asked, unsigned *total
     g_autofree char *tag = NULL;
     ListQuery query = *asked;
 
-    /* With sorting discouraged, each walk takes the index of its order, whatever the statistics. */
+    /* The planner knows neither the limit nor a class's size, and would sort the whole class: 60
+     * ms, not 0.3, for a list by title among the "views and commands" of bench/plans.py. */
     if (!db_script(scope->db,
                    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL enable_sort = off",
                    error))
@@ -464,9 +465,9 @@ bool list_random(const Scope *scope, Id *id, GError **error)
         "  (SELECT min(id) FROM entries WHERE shelf(space, class) = shelf) AS first,"
         "  (SELECT max(id) FROM entries WHERE shelf(space, class) = shelf) AS last FROM drawn)"
         " SELECT coalesce("
-        "  (SELECT e.id FROM (SELECT first + floor(random() * (last - first + 1))::int AS id"
-        "    FROM generate_series(1, $3::int)) asked, " ENTRY_ASKED
-        "   WHERE shelf(e.space, e.class) = shelf LIMIT 1),"
+        "  (SELECT id FROM (SELECT first + floor(random() * (last - first + 1))::int AS id"
+        "    FROM generate_series(1, $3::int)) guess"
+        "   WHERE (SELECT shelf(space, class) FROM entries WHERE id = guess.id) = shelf LIMIT 1),"
         "  (SELECT id FROM entries WHERE shelf(space, class) = shelf"
         "   OFFSET floor(random() * count) LIMIT 1)) FROM span",
         db_int(scope->space), db_int(CLASS_TRASHED | CLASS_PURGED), db_int(RANDOM_GUESSES));

@@ -50,12 +50,11 @@ static Rows *query_nodes(Db *db, Id space, const Id *ids, size_t count, bool mar
     g_autofree char *sql = g_strdup_printf(
         "SELECT asked.n, %s p.*,"
         "  s.title, s.description, s.language, s.content_type, s.size, s.images,"
-        "  (SELECT count(*) FROM entries WHERE space + 0 = $1 AND seed_key = e.resource),"
+        "  (SELECT count(*) FROM entries WHERE space = $1 AND seed_key = e.resource),"
         "  (SELECT left(coalesce(nullif(title, ''), nullif(page_title, ''), url), 200) FROM entries"
-        "   WHERE id = e.nearest AND space + 0 = $1 AND purged IS FALSE)"
-        " FROM unnest($2::int[]) WITH ORDINALITY asked (id, n) CROSS JOIN " ENTRY_ASKED
-        " CROSS JOIN " NODE_PLACEMENTS
-        " LEFT JOIN LATERAL (SELECT * FROM snapshots WHERE id = e.snapshot OFFSET 0) s ON true"
+        "   WHERE id = e.nearest AND space = $1 AND purged IS FALSE)"
+        " FROM unnest($2::int[]) WITH ORDINALITY asked (id, n) JOIN entries e USING (id)"
+        " CROSS JOIN " NODE_PLACEMENTS " LEFT JOIN snapshots s ON s.id = e.snapshot"
         " WHERE e.space = $1 AND ($3 OR NOT e.purged) ORDER BY asked.n",
         column_lists()->node);
 
@@ -106,7 +105,7 @@ static bool id_of_url(Db *db, Id space, const char *url, Id *id, GError **error)
 {
     g_autoptr(Rows) rows = db_query(
         db, error,
-        "SELECT id FROM entries WHERE space + 0 = $1 AND resource = $2 AND purged IS FALSE"
+        "SELECT id FROM entries WHERE space = $1 AND resource = $2 AND purged IS FALSE"
         " AND (identity = $3 OR $4) ORDER BY identity <> $3, id LIMIT 1",
         db_int(space), db_key(url_key(url)), db_key(url_identity(url)), db_int(!strchr(url, '#')));
 

@@ -23,9 +23,5 @@ bool node_missing(Id id, GError **error);
 
 void node_read_placements(Rows *rows, Node *node);
 
-/* Joins each `asked.id` to its entry `e`. OFFSET 0 keeps this a look-up by primary key, whatever
- * the planner believes about the size of a space. */
-#define ENTRY_ASKED "LATERAL (SELECT * FROM entries WHERE id = asked.id OFFSET 0) e"
-
 /* Takes over rows that each hold an Id, and gives an array of those. NULL gives NULL. */
 GArray *ids_of(Rows *rows);

@@ -2,8 +2,9 @@
 
 static const char add_sql[] =
     "INSERT INTO placements (entry, cluster, score, fingerprint, alone, class, standing)"
-    " SELECT * FROM unnest($1::int[], $2::int[], $3::real[], $4::int[], $5::bool[]) r (entry),"
-    " LATERAL (SELECT class, score FROM entries WHERE id = r.entry OFFSET 0) e";
+    " SELECT r.*, e.class, e.score"
+    " FROM unnest($1::int[], $2::int[], $3::real[], $4::int[], $5::bool[]) r (entry)"
+    " JOIN entries e ON e.id = r.entry";
 
 bool placements_add(const Scope *scope, const DbBatch *placements, GError **error)
 {
@@ -16,7 +17,7 @@ bool placements_rescore(const Scope *scope, const DbBatch *placements, GError **
     return db_run(scope->db, error,
                   "UPDATE placements p SET score = n.score"
                   " FROM unnest($1::int[], $2::int[], $3::real[]) n (entry, cluster, score)"
-                  " WHERE p.entry = n.entry AND p.cluster + 0 = n.cluster",
+                  " WHERE p.entry = n.entry AND p.cluster = n.cluster",
                   db_batch(placements));
 }
 

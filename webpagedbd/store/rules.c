@@ -10,8 +10,7 @@ bool rules_load(const Scope *scope, Rules *rules, GError **error)
     g_autoptr(Rows) rows = db_query(
         scope->db, error,
         "WITH RECURSIVE shut (id) AS (SELECT id FROM clusters WHERE space = $1 AND excluded"
-        "  UNION SELECT c.id FROM shut, LATERAL (SELECT id FROM clusters"
-        "    WHERE space = $1 AND parent = shut.id OFFSET 0) c)"
+        "  UNION SELECT c.id FROM shut JOIN clusters c ON space = $1 AND parent = shut.id)"
         " SELECT '', id FROM shut UNION ALL"
         " SELECT host, bit_or(kind) FROM site_rules WHERE space = $1 GROUP BY host",
         db_int(scope->space));
@@ -74,7 +73,7 @@ GArray *site_entries(const Scope *scope, const char *host, GError **error)
 {
     /* Reversed, a domain and its subdomains are one range: '/' is the character after '.'. */
     return ids_of(db_query(scope->db, error,
-                           "SELECT id FROM entries WHERE space + 0 = $1 AND NOT purged"
+                           "SELECT id FROM entries WHERE space = $1 AND NOT purged"
                            " AND reverse('.' || host) COLLATE \"C\" >= reverse('.' || $2)"
                            " AND reverse('.' || host) COLLATE \"C\" < reverse('/' || $2)",
                            db_int(scope->space), db_text(host)));

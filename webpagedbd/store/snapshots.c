@@ -107,9 +107,8 @@ bool snapshots_get(Db *db, const uint64_t *ids, size_t count, unsigned parts, Sn
     g_autoptr(Rows) rows =
         db_query(db, error,
                  "SELECT s.id," PACKED_PAGE_COLUMNS(
-                     "$1::int") "FROM unnest($2::bigint[]) WITH ORDINALITY wanted (id, n),"
-                                " LATERAL (SELECT * FROM snapshots WHERE id = wanted.id OFFSET 0) s"
-                                " ORDER BY n",
+                     "$1::int") "FROM unnest($2::bigint[]) WITH ORDINALITY wanted (id, n)"
+                                " JOIN snapshots s USING (id) ORDER BY n",
                  db_int(parts), db_batch(batch));
 
     while (rows && rows_next(rows)) {

@@ -30,7 +30,7 @@ bool visits_list(const Scope *scope, Id entry, unsigned last, VisitList *list, G
     g_autoptr(Rows) rows =
         db_query(scope->db, error,
                  "SELECT v.at, v.seconds FROM entries e LEFT JOIN visits v ON v.entry = e.id"
-                 " WHERE e.id = $2 AND e.space + 0 = $1 AND e.purged IS FALSE ORDER BY v.at",
+                 " WHERE e.id = $2 AND e.space = $1 AND e.purged IS FALSE ORDER BY v.at",
                  db_int(scope->space), db_int(entry));
 
     if (!rows)

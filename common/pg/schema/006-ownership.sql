@@ -1,9 +1,5 @@
 -- Nothing that one space's request has brought serves another space.
 
--- Sessions are set up for look-ups, and these statements read whole tables.
-SET LOCAL enable_seqscan = on;
-SET LOCAL enable_hashjoin = on;
-
 CREATE FUNCTION pg_temp.has_had_other_users() RETURNS boolean LANGUAGE sql STABLE
     RETURN (SELECT last_value > 1 FROM spaces_id_seq) OR EXISTS (SELECT FROM spaces WHERE id > 1);
 
@@ -192,6 +188,3 @@ UPDATE entries SET lasting = true WHERE NOT purged AND id IN (SELECT entry FROM 
 UPDATE links l SET stage = 3, keep = false, change = (SELECT change FROM spaces WHERE id = l.space)
     WHERE keep AND stage = 2 AND purpose = 2
     AND entry IN (SELECT id FROM entries WHERE purged AND kind = 1 AND NOT touched);
-
-SET LOCAL enable_seqscan = off;
-SET LOCAL enable_hashjoin = off;

@@ -8,10 +8,6 @@ DO $$ BEGIN
     END IF;
 END $$;
 
--- Sessions are set up for look-ups, and these statements read whole tables.
-SET LOCAL enable_seqscan = on;
-SET LOCAL enable_hashjoin = on;
-
 ALTER TABLE site_rules DROP CONSTRAINT site_rules_pkey, ADD PRIMARY KEY (space, host, kind);
 
 -- The entries that clients will see differently carry this change.
@@ -41,9 +37,7 @@ CREATE FUNCTION tag_key(tag text) RETURNS text LANGUAGE sql IMMUTABLE
         ELSE replace(replace(lower(normalize(tag, NFKD) COLLATE "und-x-icu") COLLATE "C",
                              'ß', 'ss'), 'ς', 'σ') END;
 
--- Each tag takes the spelling that it has on the oldest entry. Without statistics, the planner
--- might join by a loop that takes quadratic time.
-SET LOCAL enable_nestloop = off;
+-- Each tag takes the spelling that it has on the oldest entry.
 WITH uses AS (
     SELECT id, place, tag,
         first_value(tag) OVER (PARTITION BY space, tag_key(tag) ORDER BY id, place) AS spelling
@@ -57,7 +51,6 @@ WITH uses AS (
 )
 UPDATE entries e SET tags = merged.tags, change = (SELECT change FROM spaces WHERE id = e.space)
 FROM merged WHERE e.id = merged.id;
-SET LOCAL enable_nestloop = on;
 
 -- Most tags are their own key, and the primary key finds those.
 CREATE INDEX entry_tallies_by_key ON entry_tallies USING hash (tag_key(tag))
@@ -65,6 +58,3 @@ CREATE INDEX entry_tallies_by_key ON entry_tallies USING hash (tag_key(tag))
 
 CREATE INDEX entries_by_title
     ON entries (shelf(space, class), title_key(title, page_title, url) COLLATE "und-x-icu", id);
-
-SET LOCAL enable_seqscan = off;
-SET LOCAL enable_hashjoin = off;

@@ -75,12 +75,16 @@ bool copy_relink(const Scope *scope, Id entry, uint64_t snapshot, GError **error
                   db_int(entry), db_int(scope->change), db_int(snapshot));
 }
 
-/* A copy that the user uploaded stays until they ask for a new one. */
+/*
+ * A copy that the user uploaded stays until they ask for a new one. Without OFFSET 0, a plan from
+ * before there were copies may go through all of them for each link: 1.5 s, not 20 ms, in the first
+ * crawl of `bench/plans.py --hosts 4000`.
+ */
 static const char copies_sql[] =
     "SELECT " COPY_COLUMNS ", n.link, s.url, s.title, s.description"
-    " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, key, afresh),"
-    "  LATERAL (SELECT * FROM entries WHERE resource = n.key AND space + 0 = $1 OFFSET 0) e"
-    "  JOIN snapshots s ON s.id = e.snapshot"
+    " FROM unnest($2::bigint[], $3::uuid[], $4::bool[]) n (link, key, afresh)"
+    "  JOIN entries e ON e.resource = n.key AND e.space = $1,"
+    "  LATERAL (SELECT * FROM snapshots WHERE id = e.snapshot OFFSET 0) s"
     " WHERE n.afresh OR NOT s.uploaded";
 
 GArray *bookmarks_copies(const Scope *scope, const CrawlLinks *links, GError **error)

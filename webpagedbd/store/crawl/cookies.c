@@ -2,10 +2,8 @@
 
 /* A link at its own URL may still have the cookies of a redirect that was never stored. */
 static const char get_sql[] =
-    "SELECT k.token, l.id, l.cookies FROM leases k, LATERAL ("
-    "  SELECT id, cookies FROM links WHERE site = k.instance AND cookies <> '' AND hops > 0"
-    "  OFFSET 0) l"
-    " WHERE k.token = ANY ($2::bigint[]) LIMIT $1";
+    "SELECT k.token, l.id, l.cookies FROM leases k JOIN links l ON l.site = k.instance"
+    " WHERE k.token = ANY ($2::bigint[]) AND l.cookies <> '' AND l.hops > 0 LIMIT $1";
 
 bool cookies_get(Db *db, const CookieArgs *args, CookieReply *reply, GError **error)
 {
@@ -31,7 +29,7 @@ bool cookies_keep(Db *db, const CookieJars *jars, GError **error)
 {
     FOR_EACH(jar, jars, jars)
         if (!db_run(db, error,
-                    "UPDATE links SET cookies = $3 WHERE id = $2 AND stage + 0 = " SQL_STAGE_WAITING
+                    "UPDATE links SET cookies = $3 WHERE id = $2 AND stage = " SQL_STAGE_WAITING
                     " AND site = (SELECT instance FROM leases WHERE token = $1)",
                     db_int(jar->lease), db_int(jar->link), db_text(jar->cookies)))
             return false;

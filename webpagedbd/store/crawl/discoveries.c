@@ -39,7 +39,7 @@ bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **err
 {
     g_autoptr(Rows) rows =
         db_query(scope->db, error,
-                 "SELECT " EXACT_COLUMNS " FROM discoveries d WHERE space + 0 = $1"
+                 "SELECT " EXACT_COLUMNS " FROM discoveries d WHERE space = $1"
                  " AND id = coalesce($3, (SELECT coalesce(min(id) FILTER (WHERE finished IS NULL),"
                  "   max(id)) FROM discoveries WHERE space = $1))",
                  db_int(scope->space), db_int(site_longest_wait()), db_optional(id));
@@ -53,7 +53,7 @@ bool discovery_get(const Scope *scope, Id id, Discovery *discovery, GError **err
 static const char work_sql[] =
     "SELECT s.id, s.change, EXISTS (SELECT FROM feed_items WHERE space = s.id AND rating IS NULL),"
     " " QUICK_COLUMNS " FROM spaces s LEFT JOIN LATERAL ("
-    "   SELECT * FROM discoveries WHERE space = s.id AND finished IS NULL ORDER BY id + 0 LIMIT 1) d"
+    "   SELECT * FROM discoveries WHERE space = s.id AND finished IS NULL ORDER BY id LIMIT 1) d"
     " ON true WHERE s.id BETWEEN coalesce($1, 0) AND coalesce($1, 2147483647) ORDER BY s.id";
 
 bool discoveries_work(Db *db, Id space, WorkList *list, GError **error)

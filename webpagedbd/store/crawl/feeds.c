@@ -176,6 +176,6 @@ bool feeds_rate(Db *db, const RateArgs *args, GError **error)
     return db_run(db, error,
                   "UPDATE feed_items i SET rating = n.rating"
                   " FROM unnest($2::bigint[], $3::real[]) n (item, rating)"
-                  " WHERE i.id = n.item AND i.space + 0 = $1",
+                  " WHERE i.id = n.item AND i.space = $1",
                   db_int(args->space), db_batch(batch));
 }

@@ -10,14 +10,14 @@
  */
 #define FEED_IS_EXCLUDED                                                                           \
     "(EXISTS (SELECT FROM site_rules r WHERE r.space = s.space AND r.kind = " SQL_SITE_EXCLUDED    \
-    "    AND right('.' || s.host, length(r.host) + 1) = '.' || r.host OFFSET 0)"                   \
+    "    AND right('.' || s.host, length(r.host) + 1) = '.' || r.host)"                            \
     " OR EXISTS (WITH RECURSIVE above AS (SELECT parent, excluded FROM clusters"                   \
     "      WHERE id = s.cluster UNION ALL"                                                         \
     "    SELECT c.parent, c.excluded FROM above JOIN clusters c ON c.id = above.parent)"           \
     "    SELECT FROM above WHERE excluded)"                                                        \
     " OR (s.announced AND (SELECT bool_and(e.excluded) IS TRUE FROM entries e"                     \
     "    WHERE reverse('.' || e.host) COLLATE \"C\" = reverse('.' || s.host) AND NOT e.purged"     \
-    "    AND e.space + 0 = s.space AND e.kind = " SQL_NODE_BOOKMARK ")))"
+    "    AND e.space = s.space AND e.kind = " SQL_NODE_BOOKMARK ")))"
 
 /* Subscribes, and sets *id. An announced feed never changes a subscription, nor revives one. */
 bool feeds_subscribe(const Scope *scope, const Feed *feed, Id *id, GError **error);

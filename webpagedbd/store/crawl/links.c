@@ -63,7 +63,8 @@ static CrawlLinks *read_links(void (*read)(Rows *, CrawlLink *), Rows *result)
     return links;
 }
 
-/* "stage + 0" keeps the planner from reading the whole index of waiting links instead. */
+/* Without "+ 0", a young table's plan reads the index of all waiting links instead: 134 ms, not
+ * 20, in a first crawl of the wiki (see bench/crawl.py). */
 #define STILL_WAITING                                                                              \
     " WHERE l.id = ANY ($1::bigint[]) AND stage + 0 = " SQL_STAGE_WAITING " ORDER BY l.space, l.id"
 
@@ -105,15 +106,15 @@ CrawlLinks *links_of_site(Db *db, const char *site, bool far_off, GError **error
 static const char next_sql[] = LINK_COLUMNS
     ", r.snapshot, (extract(epoch FROM now() - r.checked) * 1000000)::bigint, f.unchanged,"
     "  coalesce(r.etag, f.etag), coalesce(r.last_modified, f.last_modified)"
-    " FROM unnest($2::text[], $3::int[]) want (site, most), LATERAL ("
+    " FROM unnest($2::text[], $3::int[]) WITH ORDINALITY want (site, most, place), LATERAL ("
     "  SELECT * FROM links WHERE site = want.site AND stage = " SQL_STAGE_WAITING
     " AND due <= now()"
     "    AND uuid_send(target) NOT IN ("
     "      SELECT substr($1::bytea, i, 16) FROM generate_series(1, length($1::bytea), 16) i)"
     "  ORDER BY purpose, id LIMIT want.most) l"
     " LEFT JOIN resources r ON (r.key, r.space) = (l.target, l.space) AND l.purpose <> " SQL_FOR_FEED
-    " LEFT JOIN LATERAL (SELECT * FROM subscriptions"
-    "   WHERE l.purpose = " SQL_FOR_FEED " AND poll = l.key OFFSET 0) f ON true";
+    " LEFT JOIN subscriptions f ON f.poll = l.key AND l.purpose = " SQL_FOR_FEED
+    " ORDER BY want.place, l.purpose, l.id";
 
 static void read_with_validators(Rows *rows, CrawlLink *link)
 {
@@ -137,9 +138,9 @@ CrawlLinks *links_by_key(Db *db, Id space, const DbBatch *keys, GError **error)
 {
     return read_links(read_link,
                       db_query(db, error,
-                               LINK_COLUMNS "FROM unnest($2::uuid[]) wanted (key), LATERAL ("
-                                            " SELECT * FROM links WHERE space = $1"
-                                            " AND key = wanted.key OFFSET 0) l",
+                               LINK_COLUMNS
+                               "FROM unnest($2::uuid[]) WITH ORDINALITY wanted (key, place)"
+                               " JOIN links l USING (key) WHERE space = $1 ORDER BY place",
                                db_int(space), db_batch(keys)));
 }
 
@@ -241,10 +242,10 @@ bool links_add_aliases(const Scope *scope, const DbBatch *keys, GError **error)
 static const char destination_sql[] =
     "SELECT EXISTS (SELECT FROM links WHERE key = $2 AND space = $1 AND id <> $3 AND stage <> " SQL_STAGE_POSTPONED
     "                 AND target = key)"
-    "    OR EXISTS (SELECT FROM entries WHERE resource = $2 AND space + 0 = $1 AND deleted IS NOT NULL),"
+    "    OR EXISTS (SELECT FROM entries WHERE resource = $2 AND space = $1 AND deleted IS NOT NULL),"
     "  CASE WHEN $6 AND (SELECT same_site FROM discoveries WHERE id = $4)"
     "       THEN NOT EXISTS (SELECT FROM entries WHERE space = $1 AND kind = " SQL_NODE_BOOKMARK
-    " AND host = $5) END,"
+    "         AND reverse('.' || host) COLLATE \"C\" = reverse('.' || $5) AND NOT purged) END,"
     "  EXISTS (SELECT FROM sites WHERE name = $7"
     "          AND next_allowed > now() + $8::bigint * interval '1 microsecond')";
 

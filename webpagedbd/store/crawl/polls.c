@@ -24,7 +24,7 @@ bool polls_start(Db *db, Id space, bool *started, GError **error)
 bool polls_prune(Db *db, Id space, GError **error)
 {
     return db_run(db, error,
-                  "DELETE FROM links WHERE space + 0 = $1 AND key = ANY (ARRAY("
+                  "DELETE FROM links WHERE space = $1 AND key = ANY (ARRAY("
                   " SELECT poll FROM subscriptions s WHERE space = $1 AND next_poll <= now()"
                   " AND NOT (" IS_POLLED ")))",
                   db_int(space));

@@ -29,9 +29,9 @@ bool portals_record(const Scope *scope, const CrawlLinks *links, GError **error)
 static const char portals_sql[] =
     "SELECT place, NOT EXISTS ("
     "    SELECT FROM links l WHERE space = $1 AND " LINK_HAS_ENDED
-    "    AND stage + 0 IN (" SQL_STAGE_STORED ", " SQL_STAGE_REJECTED ")"
+    "    AND stage IN (" SQL_STAGE_STORED ", " SQL_STAGE_REJECTED ")"
     "    AND change > (extract(epoch FROM since) * 1000000)::bigint AND settled > since"
-    "    AND NOT EXISTS (SELECT FROM landings WHERE link = l.id AND at >= l.settled OFFSET 0))"
+    "    AND NOT EXISTS (SELECT FROM landings WHERE link = l.id AND at >= l.settled))"
     " FROM (SELECT place, min(at) AS since FROM landings"
     "       WHERE space = $1 AND at > now() - $2::bigint * interval '1 microsecond'"
     "       GROUP BY place HAVING count(DISTINCT site) >= $3) crowded";
@@ -58,7 +58,7 @@ GArray *portals_find(const Scope *scope, bool *shut, GError **error)
 static const char recall_sql[] =
     "WITH recalled AS (UPDATE landings SET recalled = true"
     "   WHERE space = $1 AND NOT recalled AND place = ANY ($2::uuid[]) RETURNING link, at)"
-    " SELECT l.id, l.url FROM recalled r, LATERAL (SELECT * FROM links WHERE id = r.link OFFSET 0) l"
+    " SELECT l.id, l.url FROM recalled r JOIN links l ON l.id = r.link"
     " WHERE " LINK_HAS_ENDED " AND " LINK_IS_BOOKMARK " AND l.settled = r.at";
 
 bool portals_retry_first(Scope *scope, const GArray *portals, GError **error)

@@ -10,19 +10,6 @@
 METRIC(entries_purged_total, "Finds and trash that the purger has removed.");
 METRIC(archive_bytes, "Size of the stored pages, as the purger last measured it here.");
 
-/* These statements do read whole tables. */
-static Db *begin_sweep(uint64_t token, GError **error)
-{
-    g_autoptr(Db) db = fencing_begin(token, error);
-
-    return db && db_script(db,
-                           "SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on;"
-                           "SET LOCAL enable_nestloop = off; SET LOCAL enable_mergejoin = on",
-                           error)
-               ? g_steal_pointer(&db)
-               : NULL;
-}
-
 #define UNTOUCHED_FIND                                                                             \
     "kind = " SQL_NODE_FIND " AND NOT touched AND NOT lasting AND deleted IS NULL"
 #define IS_EXPIRED "((" UNTOUCHED_FIND " AND stored < $1) OR (deleted < $2 AND NOT purged))"
@@ -54,7 +41,7 @@ bool purge_entries(uint64_t token, const PurgeLimits *limits, bool *any, GError 
     if (!limits->finds && !limits->trash)
         return true;
 
-    Db *db = begin_sweep(token, error);
+    Db *db = fencing_begin(token, error);
     g_autoptr(Rows) rows =
         db ? db_query(db, error,
                       "SELECT space, array_agg(id) FROM entries WHERE " IS_EXPIRED
@@ -106,11 +93,14 @@ static const char tidy_sql[] =
     "DELETE FROM discoveries WHERE finished < now() - interval '1 year';"
     "DELETE FROM yields WHERE day < now() - interval '1 year'";
 
+/* Where statistics know of few bookmarks, a nested loop would compare each cached page with all of
+ * them: 1.9 s, not 14 ms, in the purger's phase of `bench/plans.py --hosts 1`. */
 static bool expire_cache(uint64_t token, const PurgeLimits *limits, GError **error)
 {
-    g_autoptr(Db) db = begin_sweep(token, error);
+    g_autoptr(Db) db = fencing_begin(token, error);
 
-    return db && db_run(db, error, forget_sql, db_int(limits->cache_s), db_int(limits->rejected)) &&
+    return db && db_script(db, "SET LOCAL enable_nestloop = off", error) &&
+           db_run(db, error, forget_sql, db_int(limits->cache_s), db_int(limits->rejected)) &&
            db_run(db, error, expire_sql, db_int(limits->cache_s)) &&
            db_script(db, tidy_sql, error) && db_commit(db, error);
 }
@@ -132,7 +122,7 @@ bool purge_pages(uint64_t token, const PurgeLimits *limits, GError **error)
     if (!expire_cache(token, limits, error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(collect_sql);) {
-        g_autoptr(Db) db = begin_sweep(token, error);
+        g_autoptr(Db) db = fencing_begin(token, error);
         g_autoptr(Rows) rows = db && snapshots_exclude_writers(db, error)
                                    ? db_query(db, error, collect_sql[i], db_int(AT_ONCE))
                                    : NULL;
@@ -158,7 +148,7 @@ static const char excess_sql[] =
 bool purge_measure(uint64_t token, Excess *excess, GError **error)
 {
     int64_t budget = settings.disk_budget_mb ? settings.disk_budget_mb << 20 : INT64_MAX;
-    g_autoptr(Db) db = begin_sweep(token, error);
+    g_autoptr(Db) db = fencing_begin(token, error);
     g_autoptr(Rows) rows = db ? db_query(db, error, excess_sql, db_int(budget)) : NULL;
 
     if (!rows || !rows_next(rows))

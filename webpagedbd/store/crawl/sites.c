@@ -102,14 +102,16 @@ bool sites_recall(Db *db, const DbBatch *names, GHashTable *works, GError **erro
     return rows != NULL;
 }
 
-/* The ferret measured the wait before this call began, so it errs on the polite side. */
+/* The ferret measured the wait before this call began, so it errs on the polite side.
+ * The rows are locked in the order of their names, against deadlock. */
 static const char pace_sql[] =
     "UPDATE sites s SET next_allowed = n.allowed, failures = n.failures,"
     "  due = CASE WHEN due < n.allowed THEN n.allowed ELSE due END"
-    " FROM (SELECT name, now() + wait * interval '1 microsecond' AS allowed, wait, failures"
-    "       FROM unnest($1::text[], $2::bigint[], $3::int[]) u (name, wait, failures)"
-    "       ORDER BY name COLLATE \"C\") n"
-    " WHERE s.name = n.name AND (n.wait > 0 OR n.failures <> s.failures)";
+    " FROM (SELECT name, now() + wait * interval '1 microsecond' AS allowed, u.failures"
+    "       FROM sites JOIN unnest($1::text[], $2::bigint[], $3::int[]) u (name, wait, failures)"
+    "       USING (name) WHERE wait > 0 OR u.failures <> sites.failures"
+    "       ORDER BY sites.name FOR NO KEY UPDATE OF sites) n"
+    " WHERE s.name = n.name";
 
 static const char robots_sql[] =
     "INSERT INTO robots SELECT DISTINCT ON (site, origin) u.*"
