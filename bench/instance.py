@@ -70,9 +70,10 @@ class Fossick:
         self.home = home
         self.env = env
         self.pids: dict[str, int] = {}
+        self.options: list[str] = []  # of every command
 
     def run(self, *words: object, program: str = "bin/fossick", text: str = "") -> str:
-        command = [str(word) for word in (self.prefix / program, *words)]
+        command = [str(word) for word in (self.prefix / program, *words, *self.options)]
         done = subprocess.run(command, env=self.env, input=text, text=True, capture_output=True)
         if done.returncode:
             raise SystemExit(f"{' '.join(command)} failed: {done.stderr}")
@@ -84,6 +85,10 @@ class Fossick:
     def up(self, *services: str) -> None:
         self.run("up", *services)
         self.pids = {row["service"]: row["pid"] for row in self.rows("status") if row.get("pid")}
+
+    def sockets(self) -> Path:
+        """PostgreSQL's folder for them."""
+        return next(self.home.rglob(".s.PGSQL.5432")).parent
 
     def cpu(self) -> dict[str, float]:
         """The seconds so far, by service."""

@@ -102,14 +102,10 @@ def time_restart(fossick: Fossick, word: str) -> None:
     fossick.settle()
 
 
-def sockets_of(fossick: Fossick) -> Path:
-    return next(fossick.home.rglob(".s.PGSQL.5432")).parent
-
-
 def load_with_peers(fossick: Fossick, corpus: Path, pages: int) -> Any:
     """All at once, since no build is timed. Gives scikit-learn's matrix."""
     with ProcessPoolExecutor() as pool:
-        jobs = [pool.submit(peers.build_postgres, corpus, sockets_of(fossick))] + [
+        jobs = [pool.submit(peers.build_postgres, corpus, fossick.sockets())] + [
             pool.submit(peers.build_xapian, corpus, corpus.with_name("xapian"), part, XAPIAN_PARTS)
             for part in range(XAPIAN_PARTS)
         ]
@@ -123,7 +119,7 @@ def load_with_peers(fossick: Fossick, corpus: Path, pages: int) -> Any:
 def compare(fossick: Fossick, xapian: Path, matrix: Any, queries: Queries) -> None:
     """Fossick is timed anew right after each peer, since a shared machine's speed drifts."""
     pages = [int(page) for page in queries["similar"]]
-    sockets = sockets_of(fossick)
+    sockets = fossick.sockets()
 
     def report(label: str, peer: str, took: list[float]) -> None:
         theirs, ours = median(took), median(time_queries(fossick, label, queries[label]))

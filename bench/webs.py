@@ -109,11 +109,12 @@ def served(web: Path) -> Iterator[Proxy]:
 class MadeUpWeb:
     """The first pages of a corpus, linked mostly within their subjects.
 
-    The first HOSTS pages lie on one host each, and lead to all the others.
+    The first pages lie on one host each, and lead to all the others.
     """
 
-    def __init__(self, corpus: Path, pages: int, folder: Path) -> None:
+    def __init__(self, corpus: Path, pages: int, folder: Path, hosts: int = HOSTS) -> None:
         self.folder = folder
+        self.hosts = hosts
         self.dice = random.Random(1)
         self.subjects: list[str] = []
         self.titles: list[str] = []
@@ -123,7 +124,7 @@ class MadeUpWeb:
             self.titles.append(title)
             self.kin[subject].append(number)
         for number, (_, title, *paragraphs) in enumerate(self.read(corpus, pages)):
-            first_child = HOSTS + number * 4
+            first_child = hosts + number * 4
             targets = [*range(first_child, min(first_child + 4, pages))]
             targets += (self.neighbour(number) for _ in range(LINKS - len(targets)))
             self.write(self.url(number), title, paragraphs, [self.link(n) for n in targets])
@@ -134,10 +135,9 @@ class MadeUpWeb:
             for _, line in zip(range(pages), lines, strict=False):
                 yield html.escape(line.rstrip()).split("\t")[1:]
 
-    @staticmethod
-    def url(number: int, alias: str = "") -> str:
+    def url(self, number: int, alias: str = "") -> str:
         """With an alias, which begins with a dash, it is another URL of the same page."""
-        return f"http://site{number % HOSTS}.test/made-up/{number}{alias}.html"
+        return f"http://site{number % self.hosts}.test/made-up/{number}{alias}.html"
 
     def neighbour(self, number: int) -> int:
         if self.dice.random() < 0.3:
