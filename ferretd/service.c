@@ -1,6 +1,8 @@
 /* The procedure of ferret.x. */
+#include "common/base/clock.h"
 #include "common/base/compress.h"
 #include "common/base/key.h"
+#include "common/base/settings.h"
 #include "common/base/utf8.h"
 #include "common/extract/page.h"
 #include "common/rpc/server.h"
@@ -28,6 +30,8 @@ static void read_body(const char *url, const Body *body, ReadResult *result)
 
 RPC_HANDLER(ferret_read, ReadArgs, ReadReply)
 {
+    /* The reply must reach a caller that still waits, or the same work would be asked for again. */
+    int64_t deadline = clock_now() + settings.rpc_timeout_ms * MILLISECOND / 8;
     size_t size = 0;
 
     FOR_EACH(given, args, bodies) {
@@ -35,7 +39,7 @@ RPC_HANDLER(ferret_read, ReadArgs, ReadReply)
 
         read_body(given->url, &given->body, result);
         size += xdr_sizeof(XDR_CODEC(ReadResult), result);
-        if (size >= REPLY_BYTES)
+        if (size >= REPLY_BYTES || clock_now() >= deadline)
             break;
     }
     return true;

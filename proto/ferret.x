@@ -27,7 +27,7 @@ struct ReadResult {
     Instant fetched;              /* as the Body has it */
 };
 
-/* In order. The list ends early once it has 16 MB; ask again for the rest. */
+/* In order. The list ends early once it has 16 MB, or has taken some seconds; ask again for the rest. */
 struct ReadReply {
     Status status;
     ReadResult results<BATCH_MAX>;

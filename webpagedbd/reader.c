@@ -9,7 +9,7 @@ bool reader_read(BodyToRead *bodies, size_t count, ReadReply *read, GError **err
         g_auto(ReadReply) reply = { 0 };
 
         SET(&args, bodies, bodies + LEN(read, results), count - LEN(read, results));
-        if (!rpc_call(peer_worker(FERRETD, FERRET_PROGRAM), ferret_read_1, &args, &reply, error))
+        if (!rpc_call(peer_ferret(), ferret_read_1, &args, &reply, error))
             return false;
         FOR_EACH(result, &reply, results) {
             *APPEND(read, results) = *result;

@@ -95,6 +95,9 @@ static Instant take_day(char **at, DateOrder order)
             month = 1 + place_in("JanFebMarAprMayJunJulAugSepOctNovDec", *at);
             while (g_ascii_isalpha(**at))
                 ++*at;
+            /* "Mar," before the day is Tuesday in Spanish, French and Italian. */
+            if (count == 0 && **at == ',')
+                month = 0;
         } else {
             ++*at;
         }
@@ -109,7 +112,7 @@ static Instant take_day(char **at, DateOrder order)
     int year = numbers[count - 1];
 
     /* Two digits before a colon are an hour. */
-    if (strspn(last, G_CSET_DIGITS) <= 2 && **at != ':')
+    if (strspn(last, G_CSET_DIGITS) == 2 && **at != ':')
         year += year < 70 ? 2000 : 1900;
     if (month)
         return day_start(year, month, numbers[0]);

@@ -6,6 +6,7 @@
 #include "common/daemon/worker.h"
 #include "proto/control-owned.h"
 #include "proto/crawl-owned.h"
+#include "proto/ferret-owned.h"
 #include "proto/keeper-owned.h"
 
 static const struct {
@@ -151,15 +152,16 @@ RpcClient *peer_keeper(void)
     return own_client(&slot, KEEPERD, KEEPER_PROGRAM);
 }
 
-RpcClient *peer_worker(Service service, uint32_t program)
+/* It gives up before its own caller does, who then learns which daemon is silent. */
+RpcClient *peer_ferret(void)
 {
-    static GPrivate slots[SERVICE_COUNT] = {
-        [FERRETD] = G_PRIVATE_INIT(free_client),
-        [FILTERD] = G_PRIVATE_INIT(free_client),
-        [ADVISORD] = G_PRIVATE_INIT(free_client),
-    };
+    static GPrivate slot = G_PRIVATE_INIT(free_client);
 
-    return own_client(&slots[service], service, program);
+    if (!g_private_get(&slot))
+        g_private_set(&slot,
+                      client_new(FERRETD, FERRET_PROGRAM, NULL,
+                                 settings.rpc_timeout_ms * MILLISECOND * 2 / 3, usual_patience));
+    return g_private_get(&slot);
 }
 
 RpcClient *peer_documents_of(Id space)

@@ -27,8 +27,7 @@ RpcClient *peer_probe(Service service, uint32_t program, const char *address);
 RpcClient *peer_documents(void);
 RpcClient *peer_crawl(void);
 RpcClient *peer_keeper(void);
-/* For a ferret, a filter or an advisor, each of which has one program of its own. */
-RpcClient *peer_worker(Service service, uint32_t program);
+RpcClient *peer_ferret(void);
 
 /* peer_documents, acting for a space from now on. */
 RpcClient *peer_documents_of(Id space);

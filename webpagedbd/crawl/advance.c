@@ -99,7 +99,7 @@ static void add_alias(DbBatch *aliases, const CrawlLink *link, Key key)
 }
 
 /* Makes finds of the pages that need no judgement, and enters all other URLs in the trail. */
-static bool file_pages(const Scope *scope, const CrawlLinks *links, GError **error)
+static bool add_finds_and_aliases(const Scope *scope, const CrawlLinks *links, GError **error)
 {
     g_autoptr(GPtrArray) finds = g_ptr_array_new();
     g_autoptr(DbBatch) aliases = db_batch_new();
@@ -133,7 +133,7 @@ static bool advance_space(Scope *scope, CrawlLinks *links, CrawlNews *news, GErr
         return false;
     FOR_EACH_LINK(link, links)
         link_advance(link);
-    if (!bookmarks_update(scope, links, error) || !file_pages(scope, links, error) ||
+    if (!bookmarks_update(scope, links, error) || !add_finds_and_aliases(scope, links, error) ||
         !links_save(scope, links, error))
         return false;
     FOR_EACH_LINK(link, links) {

@@ -63,7 +63,7 @@ static CrawlLinks *match_links(Db *db, const StoreArgs *args, GHashTable *held, 
 }
 
 /* Gives each page a snapshot: the cached one where that stands, or else a new one. */
-static bool store_pages(Db *db, const CrawlLinks *links, GError **error)
+static bool add_snapshots(Db *db, const CrawlLinks *links, GError **error)
 {
     g_autofree ReadResult *reads = g_new(ReadResult, links->len); /* which borrow */
     g_autofree uint64_t *ids = g_new(uint64_t, links->len);
@@ -112,10 +112,10 @@ static bool postpone_site(Db *db, const SiteReport *report, const char *site, Cr
         CrawlLink *link = link_at(waiting, i);
 
         if (g_ptr_array_find_with_equal_func(reported, link, is_same_link, &known)) {
-            link_at(reported, known)->result.for_now = far_off;
+            link_at(reported, known)->result.beyond_discovery = far_off;
         } else if (site_postpones(report, link->discovery)) {
-            link->result =
-                (LinkResult){ FETCH_POSTPONED, .problem = report->problem, .for_now = far_off };
+            link->result = (LinkResult){ FETCH_POSTPONED, .problem = report->problem,
+                                         .beyond_discovery = far_off };
             g_ptr_array_add(links, g_ptr_array_steal_index_fast(waiting, i));
         }
     }
@@ -130,7 +130,7 @@ bool results_store(const StoreArgs *args, StoreReply *reply, CrawlNews *news, GE
     g_auto(SnapshotList) unchanged = { 0 };
 
     /* The bulk is written before any space is held, so that ferrets seldom wait for each other. */
-    if (!links || !store_pages(db, links, error) ||
+    if (!links || !add_snapshots(db, links, error) ||
         !finds_read_facts(db, links, &unchanged, error) || !cache_remember(db, links, error))
         return false;
     FOR_EACH(report, args, sites)

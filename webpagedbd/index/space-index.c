@@ -14,19 +14,19 @@ enum {
 
 #define QUIET SECOND
 
-void space_index_close(SpaceIndex *held)
+void space_index_close(SpaceIndex *space_index)
 {
-    g_clear_pointer(&held->index, index_free);
-    norms_clear(&held->norms);
-    page_map_clear(&held->map);
-    held->stamp = (SpaceStamp){ 0 };
-    held->change = -1;
+    g_clear_pointer(&space_index->index, index_free);
+    norms_clear(&space_index->norms);
+    page_map_clear(&space_index->map);
+    space_index->stamp = (SpaceStamp){ 0 };
+    space_index->change = -1;
 }
 
-bool space_index_is_at(const SpaceIndex *held, const SpaceStamp *stamp)
+bool space_index_is_at(const SpaceIndex *space_index, const SpaceStamp *stamp)
 {
-    return held->index && held->stamp.history == stamp->history &&
-           held->stamp.change == stamp->change;
+    return space_index->index && space_index->stamp.history == stamp->history &&
+           space_index->stamp.change == stamp->change;
 }
 
 static bool put_some(Index *index, Db *db, const Source *const *sources, size_t count,
@@ -63,75 +63,76 @@ static bool take(Index *index, Db *db, const Sources *sources, GError **error)
     return true;
 }
 
-bool space_index_follow(SpaceIndex *held, Db *db, const SpaceStamp *stamp, GError **error)
+bool space_index_follow(SpaceIndex *space_index, Db *db, const SpaceStamp *stamp, GError **error)
 {
     g_auto(Sources) sources = { 0 };
 
-    if (held->stamp.history != stamp->history || held->stamp.change > stamp->change) {
-        space_index_close(held);
-        held->stamp = (SpaceStamp){ .change = -1, .history = stamp->history };
+    if (space_index->stamp.history != stamp->history || space_index->stamp.change > stamp->change) {
+        space_index_close(space_index);
+        space_index->stamp = (SpaceStamp){ .change = -1, .history = stamp->history };
     }
-    if (!held->index)
-        held->index = index_open(held->path, error);
-    if (!held->index ||
-        !corpus_changes(db, held->space, held->change, held->id, FEED_BATCH, &sources, error) ||
-        !take(held->index, db, &sources, error))
+    if (!space_index->index)
+        space_index->index = index_open(space_index->path, error);
+    if (!space_index->index ||
+        !corpus_changes(db, space_index->space, space_index->change, space_index->id, FEED_BATCH,
+                        &sources, error) ||
+        !take(space_index->index, db, &sources, error))
         return false;
     if (sources.count) {
-        held->change = sources.items[sources.count - 1].change;
-        held->id = sources.items[sources.count - 1].id;
-        held->changed = held->used = clock_now();
-        held->resting = false;
+        space_index->change = sources.items[sources.count - 1].change;
+        space_index->id = sources.items[sources.count - 1].id;
+        space_index->changed = space_index->used = clock_now();
+        space_index->resting = false;
     }
-    if (sources.count < FEED_BATCH || held->change > stamp->change)
-        held->stamp = *stamp;
+    if (sources.count < FEED_BATCH || space_index->change > stamp->change)
+        space_index->stamp = *stamp;
     return true;
 }
 
-Index *space_index_inverted(SpaceIndex *held)
+Index *space_index_inverted(SpaceIndex *space_index)
 {
-    if (held->index->inverted < held->index->count) {
-        index_invert(held->index);
-        while (index_merge(held->index, QUICK_MERGE_SLOTS)) {
+    if (space_index->index->inverted < space_index->index->count) {
+        index_invert(space_index->index);
+        while (index_merge(space_index->index, QUICK_MERGE_SLOTS)) {
         }
     }
-    return held->index;
+    return space_index->index;
 }
 
 /* One bounded step; false if there is none left. */
-static bool tidy(SpaceIndex *held)
+static bool tidy(SpaceIndex *space_index)
 {
-    Index *index = space_index_inverted(held);
+    Index *index = space_index_inverted(space_index);
 
     return index_merge(index, SEGMENT_SLOTS_MAX) ||
-           norms_improve(&held->norms, index, TIDY_SLOTS) ||
-           page_map_improve(&held->map, index, TIDY_SLOTS);
+           norms_improve(&space_index->norms, index, TIDY_SLOTS) ||
+           page_map_improve(&space_index->map, index, TIDY_SLOTS);
 }
 
-bool space_index_upkeep(SpaceIndex *held, int64_t now, int64_t *pause, GError **error)
+bool space_index_upkeep(SpaceIndex *space_index, int64_t now, int64_t *pause, GError **error)
 {
-    Index *index = held->index;
+    Index *index = space_index->index;
 
-    if (!index || held->resting)
+    if (!index || space_index->resting)
         return true;
     if (index->count - index->inverted >= UNINVERTED_MAX)
         index_invert(index);
-    if (now < held->changed + QUIET) {
-        *pause = MIN(*pause, held->changed + QUIET - now);
+    if (now < space_index->changed + QUIET) {
+        *pause = MIN(*pause, space_index->changed + QUIET - now);
     } else if (index_is_wasteful(index)) {
         bool compacted = index_compact(index, error);
 
-        space_index_close(held);
+        space_index_close(space_index);
         *pause = 0;
         return compacted;
-    } else if (tidy(held)) {
+    } else if (tidy(space_index)) {
         *pause = MIN(*pause, MILLISECOND); /* lets a waiting query in */
-    } else if (now < held->used + QUIET) {
+    } else if (now < space_index->used + QUIET) {
         *pause = MIN(*pause, QUIET);
     } else {
         index_rest(index);
         malloc_trim(0);
-        held->resting = true;
+        space_index->resting = true;
     }
     return true;
 }

@@ -20,14 +20,14 @@ typedef struct {
 
 /* Takes a batch from the feed. It has caught up once its stamp is `stamp`, which was read while
  * it was held. */
-bool space_index_follow(SpaceIndex *held, Db *db, const SpaceStamp *stamp, GError **error);
-bool space_index_is_at(const SpaceIndex *held, const SpaceStamp *stamp);
+bool space_index_follow(SpaceIndex *space_index, Db *db, const SpaceStamp *stamp, GError **error);
+bool space_index_is_at(const SpaceIndex *space_index, const SpaceStamp *stamp);
 
 /* The index, with postings for all its pages. */
-Index *space_index_inverted(SpaceIndex *held);
+Index *space_index_inverted(SpaceIndex *space_index);
 
 /* Does a little of what is due, and lowers *pause to when there will be more. */
-bool space_index_upkeep(SpaceIndex *held, int64_t now, int64_t *pause, GError **error);
+bool space_index_upkeep(SpaceIndex *space_index, int64_t now, int64_t *pause, GError **error);
 
 /* It follows from the beginning next time, and finds most words in its file. */
-void space_index_close(SpaceIndex *held);
+void space_index_close(SpaceIndex *space_index);

@@ -120,7 +120,7 @@ static void postpone(CrawlLink *link)
     /* Where the redirects have led may hold only for now, or only on this network. */
     if (link->hops > 0 && (link_is_bookmark(link) || link->result.behind_portal))
         link_rewind(link);
-    if (link->discovery && (link->result.for_now || link->attempts >= DISCOVERY_RETRIES))
+    if (link->discovery && (link->result.beyond_discovery || link->attempts >= DISCOVERY_RETRIES))
         link->stage = STAGE_POSTPONED;
     link->delay = grown(SECOND, 4, link->attempts, settings.retry_ms * MILLISECOND);
     link->attempts = MIN(link->attempts + 1, G_MAXINT16);

@@ -21,14 +21,14 @@ typedef struct {
 typedef struct {
     Outcome outcome; /* FETCH_PAGE wherever there is a snapshot */
     bool requested, approved;
-    bool changed;        /* the page's text, since the link was last fetched */
-    bool duplicate;      /* the link leads to a page that the space has under another URL */
-    bool for_now;        /* with FETCH_POSTPONED: no use in trying again during this discovery */
-    bool behind_portal;  /* likewise: the network's own page stands in for every site's */
-    bool stand_in;       /* the page has been refused as one */
-    bool maybe_portal;   /* the link has ended where a portal might have led it, */
-    Key place;           /* which is here */
-    const char *problem; /* with FETCH_PAGE, why the page lacks some of its parts */
+    bool changed;          /* the page's text, since the link was last fetched */
+    bool duplicate;        /* the link leads to a page that the space has under another URL */
+    bool beyond_discovery; /* with FETCH_POSTPONED: no use in trying again during this discovery */
+    bool behind_portal;    /* likewise: the network's own page stands in for every site's */
+    bool stand_in;         /* the page has been refused as one */
+    bool maybe_portal;     /* the link has ended where a portal might have led it, */
+    Key place;             /* which is here */
+    const char *problem;   /* with FETCH_PAGE, why the page lacks some of its parts */
     const char *location;
     uint64_t snapshot;
     const PageFacts *facts;

@@ -53,5 +53,5 @@ void portal_postpone(CrawlLink *link, const GArray *portals, bool shut)
         return;
     link_refuse(link, FETCH_POSTPONED,
                 N_("several sites all lead to one page; does your network ask you to sign in?"));
-    link->result.behind_portal = link->result.for_now = true;
+    link->result.behind_portal = link->result.beyond_discovery = true;
 }

@@ -29,6 +29,6 @@ void redirect_vet(CrawlLink *link, bool ruled_out, const Destination *destinatio
         result->duplicate = destination->known;
     } else if (destination->far_off) {
         result->outcome = FETCH_POSTPONED;
-        result->for_now = true;
+        result->beyond_discovery = true;
     }
 }

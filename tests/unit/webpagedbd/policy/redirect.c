@@ -41,7 +41,7 @@ TEST(a_discovery_passes_over_known_pages_other_hosts_and_slow_sites)
 
     assert_true(known.outcome == FETCH_SKIPPED && known.duplicate);
     assert_true(away.outcome == FETCH_SKIPPED && !away.duplicate);
-    assert_true(slow.outcome == FETCH_POSTPONED && slow.for_now);
+    assert_true(slow.outcome == FETCH_POSTPONED && slow.beyond_discovery);
 }
 
 int main(void)
