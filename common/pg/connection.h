@@ -1,13 +1,13 @@
 /* What the pool and the queries share. Nothing outside this folder includes it. */
 #pragma once
 
-#include "common/pg/pool.h"
-
+#include <glib.h>
 #include <libpq-fe.h>
+#include <stdint.h>
 
 struct Db {
     PGconn *connection;
-    DbPool *pool;
+    struct DbPool *pool;
     GHashTable *statements; /* by their text */
     int64_t released;
 };

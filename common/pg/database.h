@@ -1,7 +1,7 @@
 /* A daemon's one pool, as the settings describe it. */
 #pragma once
 
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 
 /* The `database` setting, or else the way to this home's private PostgreSQL. */
 char *database_conninfo(void);

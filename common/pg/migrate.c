@@ -1,7 +1,5 @@
 #include "common/pg/migrate.h"
 
-#include "common/pg/query.h"
-
 /* The advisory lock's number spells "fossick". */
 static const char begin_sql[] = "BEGIN; SELECT pg_advisory_xact_lock(x'666f737369636b'::bigint);"
                                 "CREATE TABLE IF NOT EXISTS migrations ("

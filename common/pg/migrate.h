@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/base/embedded.h"
-#include "common/pg/pool.h"
+#include "common/pg/query.h"
 
 /* The files of schema/, in order. They are never edited once released, only added to. */
 extern const Embedded migrations[];

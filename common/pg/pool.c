@@ -4,7 +4,6 @@
 #include "common/base/metrics.h"
 #include "common/pg/connection.h"
 #include "common/pg/pooler.h"
-#include "common/pg/query.h"
 
 #include <poll.h>
 

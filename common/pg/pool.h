@@ -1,12 +1,9 @@
 /* A bounded pool of PostgreSQL connections, which replaces those that break. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/pg/query.h"
 
 typedef struct DbPool DbPool;
-
-/* A borrowed connection. Giving it back rolls back what was not committed. */
-typedef struct Db Db;
 
 /* Opens `initial` connections now, and up to `max` on demand. */
 DbPool *db_pool_new(const char *conninfo, int initial, int max, GError **error);
@@ -23,5 +20,6 @@ Db *db_pool_get_within(DbPool *pool, int64_t limit, GError **error);
 /* Closes the connections beyond `initial` that have been idle for some seconds. */
 void db_pool_trim(DbPool *pool);
 
+/* Gives a connection back, and rolls back what was not committed. */
 void db_release(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_release)

@@ -12,9 +12,12 @@
  */
 #pragma once
 
-#include "common/pg/pool.h"
+#include "common/base/error.h"
 #include "common/pg/rows.h"
 #include "common/pg/value.h"
+
+/* A connection, borrowed from a pool. */
+typedef struct Db Db;
 
 Rows *db_query_values(Db *db, GError **error, const char *sql, const DbValue *values);
 bool db_run_values(Db *db, GError **error, const char *sql, const DbValue *values);

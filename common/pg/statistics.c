@@ -1,7 +1,6 @@
 #include "common/pg/statistics.h"
 
 #include "common/base/clock.h"
-#include "common/pg/query.h"
 
 #include <stdatomic.h>
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "common/pg/pool.h"
+#include "common/pg/query.h"
 
 /* Analyses the tables that have outgrown their statistics, which renews the plans of all sessions.
  * Call it before writing, outside a transaction. Most calls do nothing, and a failure is let pass.

@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/base/key.h"
 #include "common/pg/migrate.h"
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "tests/support/world.h"
 
 static int start_postgres(void **state)

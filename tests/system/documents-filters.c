@@ -1,6 +1,6 @@
 /* Lists and searches agree on what a tag is, on the order of titles, and on which links are dead.
  */
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "tests/support/documents.h"
 
 #define URL "http://a.test/"

@@ -1,4 +1,4 @@
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "tests/support/documents.h"
 
 #define PASSWORD "correct horse"

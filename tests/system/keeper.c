@@ -1,5 +1,5 @@
 #include "common/base/clock.h"
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "proto/keeper-owned.h"
 #include "tests/support/world.h"
 

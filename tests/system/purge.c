@@ -1,6 +1,6 @@
 /* The purger, and the rereading of pages. The tests let time pass by moving the rows' dates. */
 
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "tests/support/prose.h"
 #include "tests/support/world.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/articles.h"
 
-#include "common/pg/query.h"
+#include "common/pg/pool.h"
 #include "proto/control-owned.h"
 
 #include <unistd.h>
