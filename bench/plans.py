@@ -25,8 +25,8 @@ FROM pg_stat_statements ORDER BY 1 DESC LIMIT 8
 Phase = tuple[str, Callable[[], object]]
 
 
-def ask(fossick: Fossick, sql: str) -> str:
-    psql = ["psql", "-X", "--host", str(fossick.sockets()), "--user", "fossick", "--command", sql]
+def ask(fossick: Fossick, sql: str, database: str = "fossick") -> str:
+    psql = ["psql", "-X", "--host", str(fossick.sockets()), "--command", sql, database, "fossick"]
     return subprocess.check_output(psql, text=True)
 
 
@@ -103,13 +103,12 @@ def phases(fossick: Fossick, web: webs.MadeUpWeb, bookmarks: Path) -> Iterator[P
 
 
 def measure(fossick: Fossick, title: str, work: Callable[[], object]) -> None:
-    ask(fossick, "CREATE EXTENSION IF NOT EXISTS pg_stat_statements SCHEMA pg_catalog")
-    ask(fossick, "SELECT pg_stat_statements_reset()")
+    ask(fossick, "SELECT pg_stat_statements_reset()", "postgres")
     before = {pid: cpu_seconds(pid) for pid in fossick.pids.values()}
     work()
     server = fossick.pids["postgres"]
     print(f"{title}: {cpu_seconds(server) - before.get(server, 0):.2f} s of CPU")
-    print(ask(fossick, BUSIEST), flush=True)
+    print(ask(fossick, BUSIEST, "postgres"), flush=True)
 
 
 def main() -> None:
@@ -130,6 +129,7 @@ def main() -> None:
             webs.served(web.folder) as proxy,
             running(args.prefix, proxy=proxy.port, cache_s=1) as fossick,
         ):
+            ask(fossick, "CREATE EXTENSION pg_stat_statements", "postgres")
             ask(fossick, "ALTER SYSTEM SET shared_preload_libraries = pg_stat_statements")
             fossick.run("down")
             fossick.up()
