@@ -4,6 +4,7 @@
 #include "common/base/key.h"
 #include "common/pg/migrate.h"
 #include "common/pg/pool.h"
+#include "common/pg/statistics.h"
 #include "tests/support/world.h"
 
 static int start_postgres(void **state)
@@ -191,6 +192,23 @@ static void migrations_run_once_and_whole_and_never_backwards(void **state)
     assert_int_equal(number(db, "SELECT count(*) FROM a"), 1);
 }
 
+static void only_a_table_that_has_outgrown_its_statistics_is_analysed(void **state)
+{
+    g_autoptr(DbPool) pool = pool_of(*state, 1, 1);
+    g_autoptr(Db) db = borrow(pool);
+
+    assert_ok(db_script(db,
+                        "CREATE TABLE spaces WITH (autovacuum_enabled = off) AS SELECT 1 AS id;"
+                        "CREATE TABLE grown WITH (autovacuum_enabled = off) AS SELECT 1 AS id;"
+                        "ANALYZE spaces, grown; INSERT INTO spaces VALUES (2);"
+                        "INSERT INTO grown SELECT generate_series(2, 10000)",
+                        &error));
+    statistics_refresh(db);
+    assert_int_equal(number(db, "SELECT reltuples::int FROM pg_class WHERE relname = 'grown'"),
+                     10000);
+    assert_int_equal(number(db, "SELECT reltuples::int FROM pg_class WHERE relname = 'spaces'"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +218,7 @@ int main(void)
         cmocka_unit_test(what_is_not_committed_is_rolled_back),
         cmocka_unit_test(values_come_back_as_they_went),
         cmocka_unit_test(migrations_run_once_and_whole_and_never_backwards),
+        cmocka_unit_test(only_a_table_that_has_outgrown_its_statistics_is_analysed),
     };
 
     return cmocka_run_group_tests(tests, start_postgres, world_teardown);
