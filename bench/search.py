@@ -23,7 +23,7 @@ from instance import Fossick, megabytes, running, scratch
 
 QUERIES = 15
 XAPIAN_PARTS = 2
-SERVICES = "postgres", "keeperd", "webpagedbd", "ferretd", "webd"
+SERVICES = "postgres", "keeperd", "webpagedbd", "ferretd", "advisord", "webd"
 Queries = dict[str, list[str]]
 
 
