@@ -16,8 +16,10 @@ generate(-l ${name}_clnt.c)
 generate(-m ${name}_svc.c)
 
 # Each string<MESSAGE_MAX> holds a problem, which has a codec of its own in proto/xdr.c.
+# So do the Labels named why and remark.
 file(READ ${name}_xdr.c codecs)
 string(REGEX REPLACE "xdr_string( [^\n]+ MESSAGE_MAX\\))" "xdr_problem\\1" codecs "${codecs}")
+string(REGEX REPLACE "xdr_Label( \\(xdrs, &objp->(why|remark))" "xdr_problem\\1, LABEL_MAX" codecs "${codecs}")
 file(WRITE ${name}_xdr.c "#include \"proto/xdr.h\"\n${codecs}")
 
 # NAME-owned.h is what our own code includes: it lets g_auto and g_autoptr own each struct.

@@ -211,7 +211,7 @@ enum InsertOutcome {
 struct Inserted {
     Id id;
     InsertOutcome outcome;
-    string why<MESSAGE_MAX>; /* it was skipped, or is stored unfetched */
+    Label why; /* it was skipped, or is stored unfetched */
 };
 
 struct InsertReply {
@@ -603,7 +603,7 @@ struct Interest {
     unsigned int examples;
     unsigned int fetched;
     unsigned int found;
-    string remark<MESSAGE_MAX>; /* why there is nothing to learn */
+    Label remark; /* why there is nothing to learn */
 };
 
 struct DayCount {

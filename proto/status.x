@@ -10,8 +10,9 @@ const URL_MAX = 65536;
 const LABEL_MAX = 1024;
 
 /*
- * A string<MESSAGE_MAX> in a reply tells a problem, as an English sentence. A call whose verifier
- * has this flavor gets it as a code with its values instead, to put into its own language.
+ * A string<MESSAGE_MAX> in a reply, or a Label named why or remark, tells a problem as an English
+ * sentence. A call whose verifier has this flavor gets it as a code with its values instead, to
+ * put into its own language.
  */
 const VERIFIER_TAKES_CODES = 0x2f055100;
 

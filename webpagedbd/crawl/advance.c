@@ -23,7 +23,7 @@ static bool vet_redirects(const Scope *scope, const CrawlLinks *links, GError **
             return false;
 
         g_autofree char *host = url_host(link->result.location);
-        bool ruled_out = host && (link->discovery ? !frontier_may_explore(&rules, host)
+        bool ruled_out = host && (link->discovery ? !rules_allow_discovery(&rules, host)
                                                   : rules_cover(&rules, host, SITE_EXCLUDED));
         Destination destination = { 0 };
 

@@ -28,8 +28,8 @@ static void add_errand(SiteWork *work, CrawlLink *link)
         .url = g_strdup(link_target_url(link)),
         .space = link->space,
         .purpose = link->purpose,
-        .named = link->named,
-        .test = link->purpose == FOR_DISCOVERY && !link->keep,
+        .named = link->named_by_user,
+        .test = link->purpose == FOR_DISCOVERY && !link->keep_all,
         .etag = conditional ? g_steal_pointer(&link->cached.etag) : NULL,
         .last_modified = conditional ? g_steal_pointer(&link->cached.last_modified) : NULL,
     };

@@ -110,7 +110,7 @@ static Stage stage_of_page(const CrawlLink *link)
     if (link->purpose == FOR_SITEMAP || result->facts->kind == PAGE_SITEMAP ||
         result->facts->noindex)
         return STAGE_REJECTED;
-    if (link->keep)
+    if (link->keep_all)
         return STAGE_STORED;
     return result->approved ? STAGE_APPROVED : STAGE_REJECTED;
 }

@@ -27,7 +27,7 @@ typedef struct {
     bool behind_portal;    /* likewise: the network's own page stands in for every site's */
     bool stand_in;         /* the page has been refused as one */
     bool maybe_portal;     /* the link has ended where a portal might have led it, */
-    Key place;             /* which is here */
+    Key portal;            /* which is here */
     const char *problem;   /* with FETCH_PAGE, why the page lacks some of its parts */
     const char *location;
     uint64_t snapshot;
@@ -44,7 +44,7 @@ typedef struct {
     int hops;
     Purpose purpose;
     Stage stage, stage_before;
-    bool named, afresh, keep, requested;
+    bool named_by_user, afresh, keep_all, requested;
     int attempts, failures;
     int64_t period;
     int64_t delay; /* from now until it is due; not read back */

@@ -15,7 +15,7 @@ void portal_examine_failure(CrawlLink *link)
                            left_site(link->url, end);
     /* A portal that we may not request names each visitor in its query. */
     if (result->maybe_portal)
-        result->place = key_of(end, blocked ? strcspn(end, "?;") : strlen(end));
+        result->portal = key_of(end, blocked ? strcspn(end, "?;") : strlen(end));
 }
 
 void portal_examine_page(CrawlLink *link, const Page *page, const Page *good)
@@ -26,7 +26,7 @@ void portal_examine_page(CrawlLink *link, const Page *page, const Page *good)
     result->stand_in = stand_in != NULL;
     result->maybe_portal = stand_in || may_be_portal(link->url, page, good);
     if (result->maybe_portal)
-        result->place = portal_key(page);
+        result->portal = portal_key(page);
     if (stand_in)
         link_refuse(link, stand_in->bars_the_way ? FETCH_BLOCKED : FETCH_FAILED, stand_in->problem);
     else if (result_is_partial(result) && good && strlen(page->text) < strlen(good->text))
@@ -36,7 +36,7 @@ void portal_examine_page(CrawlLink *link, const Page *page, const Page *good)
 static bool ended_at(const LinkResult *result, const GArray *portals)
 {
     for (guint i = 0; result->maybe_portal && i < portals->len; i++)
-        if (key_equal(&result->place, &g_array_index(portals, Key, i)))
+        if (key_equal(&result->portal, &g_array_index(portals, Key, i)))
             return true;
     return false;
 }

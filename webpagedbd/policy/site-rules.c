@@ -15,3 +15,8 @@ bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind)
     }
     return true;
 }
+
+bool rules_allow_discovery(const Rules *rules, const char *host)
+{
+    return !rules_cover(rules, host, SITE_EXCLUDED) && !rules_cover(rules, host, SITE_MUTED);
+}

@@ -13,3 +13,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rules, rules_clear)
 
 /* Whether a rule of that kind names the host, or a domain above it. */
 bool rules_cover(const Rules *rules, const char *host, SiteRuleKind kind);
+
+/* Whether a discovery may fetch from the host. */
+bool rules_allow_discovery(const Rules *rules, const char *host);

@@ -2,7 +2,7 @@
 
 VerdictEffect verdict_effect(const Verdict *verdict, const CrawlLink *link)
 {
-    if (link->purpose != FOR_DISCOVERY || link->keep || !link->snapshot)
+    if (link->purpose != FOR_DISCOVERY || link->keep_all || !link->snapshot)
         return VERDICT_IGNORED;
     if (link->stage == STAGE_STORED)
         return VERDICT_REVISES;

@@ -159,7 +159,7 @@ static void *make_lists(void *data)
             g_string_append_printf(updates, " %s = r.%s%s,", column->name, column->name,
                                    sql_types[column->type].cast);
     }
-    g_string_append_printf(rows, "$%d::int[], $%d::bool[]) r (%s id, unseen)", parameter,
+    g_string_append_printf(rows, "$%d::int[], $%d::bool[]) r (%s id, private_change)", parameter,
                            parameter + 1, lists->names);
     lists->rows = g_string_free(rows, FALSE);
     lists->values = g_string_free(values, FALSE);
@@ -278,7 +278,7 @@ static DbValue value_of(const EntryColumn *column, const void *member)
     g_assert_not_reached();
 }
 
-void columns_add(DbBatch *batch, const Entry *entry, bool unseen)
+void columns_add(DbBatch *batch, const Entry *entry, bool private_change)
 {
     DbValue row[G_N_ELEMENTS(columns) + 3], *next = row;
 
@@ -286,7 +286,7 @@ void columns_add(DbBatch *batch, const Entry *entry, bool unseen)
         if (column->uses & COLUMN_INSERTED)
             *next++ = value_of(column, (const char *)entry + column->member);
     *next++ = db_int(entry->node.id);
-    *next++ = db_int(unseen);
+    *next++ = db_int(private_change);
     *next = db_end();
     db_batch_add_values(batch, row);
 }

@@ -27,5 +27,5 @@ const ColumnLists *column_lists(void);
 /* Reads the columns that have any of the `uses`. For COLUMN_IN_NODE, a Node will do as `entry`. */
 void columns_read(Rows *rows, unsigned uses, void *entry);
 
-/* Adds a row: the inserted columns, the id, and `unseen`. It borrows from the entry. */
-void columns_add(DbBatch *batch, const Entry *entry, bool unseen);
+/* Adds a row: the inserted columns, the id, and `private_change`. It borrows from the entry. */
+void columns_add(DbBatch *batch, const Entry *entry, bool private_change);

@@ -35,7 +35,7 @@ bool entry_rows_update(const Scope *scope, const DbBatch *batch, GError **error)
 
     const ColumnLists *lists = column_lists();
     g_autofree char *sql = g_strdup_printf(
-        "UPDATE entries e SET %s change = CASE WHEN r.unseen THEN e.change ELSE $2 END,"
+        "UPDATE entries e SET %s change = CASE WHEN r.private_change THEN e.change ELSE $2 END,"
         "  purged = false, stored = CASE WHEN e.purged THEN $3 ELSE e.stored END"
         " FROM %s WHERE e.id = r.id AND e.space = $1",
         lists->updates, lists->rows);

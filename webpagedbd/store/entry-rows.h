@@ -9,7 +9,8 @@
 /* `waiting` maps each row's identity to its Entry, which gets its id. */
 bool entry_rows_insert(const Scope *scope, const DbBatch *batch, GHashTable *waiting,
                        GError **error);
-/* A row that is `unseen` differs in nothing that clients see, and keeps its place in the feed. */
+/* A row that has a `private_change` differs in nothing that clients see, and keeps its place in the
+ * feed. */
 bool entry_rows_update(const Scope *scope, const DbBatch *batch, GError **error);
 
 /* ---- Marks: what is left of a purged entry, or at a former URL ---- */

@@ -12,11 +12,6 @@
 
 #define IS_WANTED "deleted IS NULL AND NOT excluded"
 
-bool frontier_may_explore(const Rules *rules, const char *host)
-{
-    return !rules_cover(rules, host, SITE_EXCLUDED) && !rules_cover(rules, host, SITE_MUTED);
-}
-
 /* A link that waits already keeps its place along its redirects. */
 static const char want_sql[] = WRITE_LINKS
     "INSERT INTO links AS l (space, key, url, target, site, purpose, named, afresh)"
@@ -88,7 +83,7 @@ bool frontier_prune(Db *db, Id space, GError **error)
         const CrawlLink *link = link_at(links, i);
         g_autofree char *host = link->discovery ? url_host(link_target_url(link)) : NULL;
 
-        if (!host || frontier_may_explore(&rules, host))
+        if (!host || rules_allow_discovery(&rules, host))
             g_ptr_array_remove_index_fast(links, i);
     }
     return links && links_give_up(db, space, links, error);
@@ -143,7 +138,7 @@ bool frontier_release(const Scope *scope, Discovery *discovery, const ReleaseArg
         g_autofree char *host = url_host(link->url);
         Key key = url_key(link->url);
 
-        if (!host || url_hazard(link->url) || !frontier_may_explore(&rules, host) ||
+        if (!host || url_hazard(link->url) || !rules_allow_discovery(&rules, host) ||
             !is_new(seen, key))
             continue;
         db_batch_add(batch, db_key(key), db_text(link->url),

@@ -4,9 +4,6 @@
 #include "proto/crawl-owned.h"
 #include "webpagedbd/store/rules.h"
 
-/* Whether a discovery may fetch from the host. */
-bool frontier_may_explore(const Rules *rules, const char *host);
-
 /* Has these entries fetched, but for those that are excluded, deleted or hazardous. With
  * `afresh` the user asks for them: the lookup cache is passed by, and a secret in a URL is sent.
  * Call news_for_ferrets after the commit. */

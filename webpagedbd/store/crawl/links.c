@@ -34,9 +34,9 @@ static void read_link(Rows *rows, CrawlLink *link)
     link->site = rows_copy_text(rows);
     link->purpose = (Purpose)rows_int(rows);
     link->stage = link->stage_before = (Stage)rows_int(rows);
-    link->named = rows_int(rows);
+    link->named_by_user = rows_int(rows);
     link->afresh = rows_int(rows);
-    link->keep = rows_int(rows);
+    link->keep_all = rows_int(rows);
     link->requested = rows_int(rows);
     link->attempts = (int)rows_int(rows);
     link->failures = (int)rows_int(rows);

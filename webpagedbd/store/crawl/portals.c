@@ -20,7 +20,7 @@ bool portals_record(const Scope *scope, const CrawlLinks *links, GError **error)
         if (link->result.maybe_portal)
             db_batch_add(batch, db_int(link->id),
                          db_text(db_batch_keep(batch, url_site(link->url))),
-                         db_key(link->result.place));
+                         db_key(link->result.portal));
     return db_batch_rows(batch) == 0 ||
            db_run(scope->db, error, record_sql, db_int(scope->space), db_batch(batch));
 }

@@ -13,7 +13,7 @@ static CrawlLink stopped_at(char *location, Outcome outcome)
 static Outcome beside_portal(CrawlLink link, bool shut)
 {
     g_autoptr(GArray) portals = g_array_new(FALSE, FALSE, sizeof(Key));
-    Key place = stopped_at("http://hotel.test/login?guest=1", FETCH_BLOCKED).result.place;
+    Key place = stopped_at("http://hotel.test/login?guest=1", FETCH_BLOCKED).result.portal;
 
     g_array_append_val(portals, place);
     portal_postpone(&link, portals, shut);

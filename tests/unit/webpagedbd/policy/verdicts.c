@@ -8,7 +8,7 @@ static VerdictEffect effect_at(const Verdict *verdict, Stage stage, bool keep)
 {
     return verdict_effect(
         verdict,
-        &(CrawlLink){ .purpose = FOR_DISCOVERY, .stage = stage, .keep = keep, .snapshot = 1 });
+        &(CrawlLink){ .purpose = FOR_DISCOVERY, .stage = stage, .keep_all = keep, .snapshot = 1 });
 }
 
 TEST(a_rejected_page_may_be_accepted_later)
