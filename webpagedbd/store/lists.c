@@ -219,8 +219,8 @@ static const char *const sources[] = {
                       " JOIN entries e USING (id) WHERE",
     /* Without "+ 0", the index of the whole space is read too: 3 ms, not 1, for each of the
      * "lists by tag" of bench/plans.py. */
-    [FROM_TAG] = "entries e WHERE cardinality($3::int[]) > 0 AND e.tags <> '{}'"
-                 " AND e.tags @> ARRAY[$6::text] AND e.space + 0 = $1 AND e.class = ANY ($3) AND",
+    [FROM_TAG] = ("entries e WHERE cardinality($3::int[]) > 0 AND e.tags <> '{}'"
+                  " AND e.tags @> ARRAY[$6::text] AND e.space + 0 = $1 AND e.class = ANY ($3) AND"),
     [FROM_IDS] = "unnest($3::int[]) asked (id) JOIN entries e USING (id) WHERE",
 };
 
