@@ -7,18 +7,19 @@ Succession copy_succession(const Copy *old, const LinkResult *result, bool afres
 {
     if (result->outcome != FETCH_PAGE || old->snapshot == result->snapshot)
         return COPY_STAYS;
-    if (!key_equal(&old->text_key, &result->facts->text_key) || old->edited & EDITED_AWAY ||
-        old->uploaded)
+    if (old->edited & EDITED_AWAY || old->uploaded)
         return COPY_SUCCEEDED;
+
+    bool same_body = result->fetched && key_equal(&old->body_key, &result->fetched->body_key);
+
+    /* The same body gives another text where an older reader has read the copy. */
+    if (!key_equal(&old->text_key, &result->facts->text_key))
+        return same_body ? COPY_REPLACED : COPY_SUCCEEDED;
     /* Without a text, the heading is all that a copy has, and so is worth a version. */
     if (!old->same_heading)
         return has_content(old->kind) ? COPY_REPLACED : COPY_SUCCEEDED;
-
     /* Whoever asks afresh wants today's images and links too. */
-    bool renewed =
-        afresh && result->fetched && !key_equal(&old->body_key, &result->fetched->body_key);
-
-    return renewed ? COPY_REPLACED : COPY_STAYS;
+    return afresh && result->fetched && !same_body ? COPY_REPLACED : COPY_STAYS;
 }
 
 bool copy_is_stand_in(const Copy *copy, const LinkResult *result)

@@ -30,6 +30,15 @@ TEST(another_text_is_a_version_unless_the_fetch_failed)
     assert_int_equal(copy_succession(&old, &refused, false), COPY_STAYS);
 }
 
+TEST(a_better_reading_of_the_same_body_is_no_version)
+{
+    Copy old = same;
+
+    old.text_key = (Key){ "other" };
+    old.body_key = fetched.body_key;
+    assert_int_equal(copy_succession(&old, &page, false), COPY_REPLACED);
+}
+
 TEST(an_upload_and_a_copy_of_a_former_url_are_never_overwritten)
 {
     Copy uploaded = same, former = same;
@@ -64,6 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_text_is_replaced_only_on_request),
         cmocka_unit_test(another_text_is_a_version_unless_the_fetch_failed),
+        cmocka_unit_test(a_better_reading_of_the_same_body_is_no_version),
         cmocka_unit_test(an_upload_and_a_copy_of_a_former_url_are_never_overwritten),
         cmocka_unit_test(an_articles_new_heading_is_no_version),
         cmocka_unit_test(only_a_fetched_copy_of_the_refused_page_is_a_stand_in),
