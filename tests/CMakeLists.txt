@@ -2,6 +2,12 @@
 
 add_subdirectory(support)
 
+# A new glibc translates nothing in the locale C.UTF-8, and no other need be installed. The tests
+# of translations use it under another name.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+file(CREATE_LINK /usr/lib/locale/C.utf8 ${locales}/en_US.UTF-8 SYMBOLIC)
+
 function(fossick_test source label)
   string(REGEX REPLACE "\\.c$" "" name ${source})
   string(REPLACE "/" "-" name ${name})
@@ -30,7 +36,7 @@ add_subdirectory(fuzz)
 add_subdirectory(upgrade)
 add_subdirectory(web)
 add_test(NAME reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh $<TARGET_FILE:fossick>)
-set_tests_properties(reference PROPERTIES LABELS system)
+set_tests_properties(reference PROPERTIES LABELS system ENVIRONMENT LOCPATH=${locales})
 
 # A system test builds the examples as users do. This puts them before the compiler's warnings and
 # clang-tidy too.

@@ -30,5 +30,5 @@ expect "$(completions similar 7 --by '')" "content size images"
 expect "$("$fossick" reference fossick.1)" 'keep\-all'
 
 po/update --check
-expect "$(LC_ALL=C.UTF-8 LANGUAGE=de "$fossick" help list)" "Die Seiten auflisten."
-expect "$(LC_ALL=C.UTF-8 LANGUAGE=fr "$fossick" help list)" "List the pages."
+expect "$(LC_ALL=en_US.UTF-8 LANGUAGE=de "$fossick" help list)" "Die Seiten auflisten."
+expect "$(LC_ALL=en_US.UTF-8 LANGUAGE=fr "$fossick" help list)" "List the pages."

@@ -11,5 +11,5 @@ foreach(case ${cases})
   add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${case})
   set_tests_properties(${name} PROPERTIES LABELS system TIMEOUT 600 FIXTURES_REQUIRED released
     ENVIRONMENT
-    "FOSSICK=$<TARGET_FILE:fossick>;RELEASED=${released};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/web")
+    "FOSSICK=$<TARGET_FILE:fossick>;RELEASED=${released};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/web;LOCPATH=${locales}")
 endforeach()

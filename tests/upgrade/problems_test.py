@@ -1,5 +1,6 @@
 """Problems that the release stored as English sentences are told in the reader's language."""
 
+import os
 import unittest
 
 from upgrade import RELEASED_PROGRAM, Home, Upgrade, wait_until
@@ -23,7 +24,9 @@ class Problems(Upgrade):
         wait_until(lambda: home.rows("feed", "list")[0]["problem"])
 
     def german(self, *words: object) -> str:
-        return self.home.run(*words, LC_ALL="C.UTF-8", LANGUAGE="de")
+        return self.home.run(
+            *words, LOCPATH=os.environ["LOCPATH"], LC_ALL="en_US.UTF-8", LANGUAGE="de"
+        )
 
     def test_a_problem_and_its_cause_are_translated(self) -> None:
         self.assertIn("die Website antwortete mit 404", self.german("show", GONE))
