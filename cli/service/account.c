@@ -8,6 +8,7 @@
 #include <ftw.h>
 #include <grp.h>
 #include <pwd.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,8 +40,17 @@ static const struct passwd *system_account(GError **error)
     };
     g_autoptr(GError) failure = NULL;
 
-    if (!getpwnam(ACCOUNT))
-        spawn_and_wait(useradd, NULL, &failure);
+    /* Homes that start at once take turns, or the second useradd would renumber the account. */
+    if (!getpwnam(ACCOUNT)) {
+        int lock = open("/run/fossick-account.lock", O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+
+        if (lock >= 0)
+            flock(lock, LOCK_EX);
+        if (!getpwnam(ACCOUNT))
+            spawn_and_wait(useradd, NULL, &failure);
+        if (lock >= 0)
+            close(lock);
+    }
 
     const struct passwd *entry = getpwnam(ACCOUNT);
 

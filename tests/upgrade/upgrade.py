@@ -198,6 +198,12 @@ class Upgrade(unittest.TestCase):
         cls.scratch.chmod(0o755)
         backup = cls.scratch / "released.backup"
 
+        # As root, the first start creates an account, which the released build cannot do safely
+        # while other tests start too.
+        first = cls.new_home("first", os.environ["FOSSICK"])
+        first.run("up", "postgres")
+        first.run("down")
+
         released = cls.new_home("upgraded", RELEASED_PROGRAM)
         released.run("up")
         cls.fill(released)
