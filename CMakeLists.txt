@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fossick VERSION 0.1.0 LANGUAGES C
+project(fossick VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "A self-hosted discovery engine that grows a library from your bookmarks")
 
 option(FOSSICK_TESTS "Build the tests and the benchmarks" OFF)

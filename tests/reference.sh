@@ -1,5 +1,6 @@
 #!/bin/bash
-# reference.sh FOSSICK   checks what is made from the command and settings tables, and from po/
+# reference.sh FOSSICK   checks what is made from the command and settings tables and from po/, and
+#                        that the changelog starts with the program's version
 set -euo pipefail
 fossick=$1
 cd "$(dirname "$0")/.."
@@ -21,6 +22,8 @@ completions() {
     _fossick
     echo "${COMPREPLY[*]}"
 }
+
+expect "$("$fossick" --version)" "$(sed -n '/^## /{s///p;q}' CHANGELOG.md)"
 
 eval "$("$fossick" reference bash)"
 expect "$(completions disc)" discover
