@@ -84,6 +84,7 @@ class Installation(unittest.TestCase):
     """One running Fossick for a class of tests, and a new user for each test."""
 
     settings: dict[str, str] = {}
+    wrapper: list[str] = []  # a command that runs each of Fossick's
     folder: Path
     proxy: Proxy
     environment: dict[str, str]
@@ -119,7 +120,7 @@ class Installation(unittest.TestCase):
     @classmethod
     def command(cls, *words: str, given: str = "") -> str:
         return subprocess.run(
-            [os.environ["FOSSICK"], *words],
+            [*cls.wrapper, os.environ["FOSSICK"], *words],
             env=cls.environment,
             input=given,
             stdout=subprocess.PIPE,

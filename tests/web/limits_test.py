@@ -1,10 +1,9 @@
 """
 Each limit of docs/limits.md that ends in a refusal, passed by a little or by far.
 
-The refusal must name its cause, and cost less than a second and 256 MB. The time is that of the
-processor, in the command and all services together, so that a loaded machine changes little. The
-memory is the most that any one of them has held: AddressSanitizer cannot start under a cap on the
-address space.
+The refusal must name its cause, and cost less than a second, while the command and each service run
+under a cap of 256 MB. The time is that of the processor, in all of them together, so that a loaded
+machine changes little.
 
 Other tests have the refusals that need Chromium (system/render.c), a search engine's answer
 (unit/common/extract/link-sources.c), many callers at once (unit/common/rpc/transport.c), or a wait
@@ -33,6 +32,12 @@ MB = 1 << 20
 IS_SANITIZED = b"__asan_init" in Path(os.environ["FOSSICK"]).read_bytes()
 # The sanitizers slow each access, and keep 256 MB of freed memory.
 SLOWNESS, MEGABYTES_MOST = (5, 640) if IS_SANITIZED else (1, 256)
+# AddressSanitizer reserves terabytes, so it cannot start under the kernel's cap. It has its own.
+CAPPED = (
+    ["env", f"ASAN_OPTIONS=hard_rss_limit_mb={MEGABYTES_MOST}"]
+    if IS_SANITIZED
+    else ["prlimit", f"--data={MEGABYTES_MOST * MB}"]
+)
 
 # Files are made in pieces. A command would otherwise inherit this process's peak of memory.
 Pieces = Iterable[bytes]
@@ -83,7 +88,6 @@ class FileLimit(NamedTuple):
     command: str  # its last word is the file
     content: Pieces
     cause: str
-    seconds: int = 1
 
 
 # fmt: off
@@ -96,8 +100,7 @@ FILE_LIMITS = [
               numbered(b"<opml><body>", b"<a%d/>", 20_000), "10000 different tags"),
     FileLimit("nested JSON", "import a.json",
               repeated(CHROME, b'{"type":"folder","children":[', MB), "damaged"),
-    # Any archive may unpack to 256 MB, and writing that much takes about a second by itself.
-    FileLimit("a ZIP unpacked", "import a.zip", zipped("a.txt", bytes(MB), 2000), "200 times", 3),
+    FileLimit("a ZIP unpacked", "import a.zip", zipped("a.txt", bytes(MB), 2000), "200 times"),
     FileLimit("files in a ZIP", "import a.zip", zipped("a.txt", b"x", 20_001), "too many files"),
     FileLimit("a jsonlz4 file", "import a.jsonlz4",
               repeated(b"mozLz40\0" + struct.pack("<I", 257 * MB), b"\xff", MB), "256 MB"),
@@ -229,14 +232,16 @@ def read(path: Path) -> str:
 
 class Limits(Installation):
     settings = {"model": "none"}  # so that no vectors are made in the background
+    wrapper = CAPPED
 
     def setUp(self) -> None:
         super().setUp()
-        self.supervisor = next(
-            row["pid"] for row in self.rows("status") if row["service"] == "supervisor"
-        )
+        self.supervisor = self.pids()["supervisor"]
         self.sql("ALTER SYSTEM SET autovacuum = off; SELECT pg_reload_conf()")
         self.command_seconds = self.command_megabytes = 0.0
+
+    def pids(self) -> dict[str, int]:
+        return {row["service"]: row.get("pid") for row in self.rows("status")}
 
     def sql(self, statement: str, **variables: int) -> None:
         given = [f"--set={name}={value}" for name, value in variables.items()]
@@ -260,22 +265,23 @@ class Limits(Installation):
         return max(self.command_megabytes, *peaks)
 
     @contextmanager
-    def cheaply(self, name: str, seconds_most: int = 1) -> Iterator[None]:
+    def cheaply(self, name: str) -> Iterator[None]:
         with self.subTest(name):
-            before = self.seconds()
+            pids, before = self.pids(), self.seconds()
             self.command_megabytes = 0
             yield
             seconds, megabytes = self.seconds() - before, self.megabytes()
             print(f"{name:28}{seconds:6.2f} s{megabytes:6.0f} MB", flush=True)
-            self.assertLess(seconds, seconds_most * SLOWNESS)
+            self.assertLess(seconds, SLOWNESS)
             self.assertLess(megabytes, MEGABYTES_MOST)
+            self.assertEqual(self.pids(), pids, "a service has died")
 
     def assert_refused(self, words: list[str], cause: str) -> None:
         password = self.folder / "password"
         password.write_text("7 chars\n")
         with password.open() as typed, tempfile.TemporaryFile("w+") as errors:
             child = subprocess.Popen(
-                [os.environ["FOSSICK"], "--user", self.user, *words],
+                [*CAPPED, os.environ["FOSSICK"], "--user", self.user, *words],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=typed,
@@ -297,7 +303,7 @@ class Limits(Installation):
             words = limit.command.split()
             with (self.folder / words[-1]).open("wb") as file:
                 file.writelines(limit.content)
-            with self.cheaply(limit.name, limit.seconds):
+            with self.cheaply(limit.name):
                 self.assert_refused(words, limit.cause)
 
     def test_libraries(self) -> None:

@@ -11,7 +11,7 @@
 #include <locale.h>
 
 enum { MEMBERS_MAX = 2000000, FILES_MAX = 20000, RATIO_MAX = 200 };
-#define UNPACKED_FREE ((int64_t)256 << 20)
+#define UNPACKED_FREE ((int64_t)32 << 20)
 #define UNPACKED_MAX ((int64_t)16 << 30)
 
 typedef struct archive Archive;
