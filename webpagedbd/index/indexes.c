@@ -32,14 +32,16 @@ void indexes_release(SpaceIndex *held)
     pthread_rwlock_unlock(&held->access);
 }
 
-/* The stamp is read anew. One from before the lock may be behind the index, which would look like a
+/* During a crawl, whoever had the lock has often brought the index up to `needed`, or past it. Else
+ * the stamp is read anew. One from before the lock may be behind the index, which would look like a
  * database that has gone back in time. */
-static SpaceIndex *catch_up(SpaceIndex *wanted, Db *db, bool inverted, GError **error)
+static SpaceIndex *catch_up(SpaceIndex *wanted, Db *db, const SpaceStamp *needed, bool inverted,
+                            GError **error)
 {
     g_autoptr(GMutexLocker) following = g_mutex_locker_new(&wanted->following);
-    SpaceStamp stamp;
+    SpaceStamp stamp = wanted->stamp.asked > needed->asked ? wanted->stamp : *needed;
 
-    if (!corpus_stamp(db, wanted->space, &stamp, error))
+    if (!space_index_is_at(wanted, &stamp) && !corpus_stamp(db, wanted->space, &stamp, error))
         return NULL;
     indexes_wake();
     while (!space_index_is_at(wanted, &stamp))
@@ -62,7 +64,7 @@ static SpaceIndex *take_current(Db *db, Id space, bool inverted, GError **error)
     if (space_index_is_at(wanted, &stamp) && (!inverted || space_index_is_inverted(wanted)))
         return wanted;
     indexes_release(wanted);
-    return catch_up(wanted, db, inverted, error);
+    return catch_up(wanted, db, &stamp, inverted, error);
 }
 
 SpaceIndex *indexes_peek(Db *db, Id space, GError **error)

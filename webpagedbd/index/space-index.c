@@ -1,6 +1,7 @@
 #include "webpagedbd/index/space-index.h"
 
 #include "common/meaning/meaning.h"
+#include "webpagedbd/index/core/inversion.h"
 
 enum { QUICK_MERGE_SLOTS = 256 }; /* few enough to merge while a query waits */
 
@@ -104,6 +105,26 @@ void space_index_invert(SpaceIndex *space_index)
     g_autoptr(IndexChange) change = space_index_change(space_index);
 
     index_invert(space_index->index);
-    while (index_merge(space_index->index, QUICK_MERGE_SLOTS)) {
+    while (!space_index->merging && index_merge(space_index->index, QUICK_MERGE_SLOTS)) {
     }
+}
+
+bool space_index_merge(SpaceIndex *space_index)
+{
+    g_autoptr(SegmentDraft) draft = segment_draft_of_merge(space_index->index, SEGMENT_SLOTS_MAX);
+    unsigned closings = space_index->closings;
+
+    if (!draft)
+        return false;
+    space_index->merging = true;
+    g_mutex_unlock(&space_index->following);
+    segment_draft_build(draft);
+    g_mutex_lock(&space_index->following);
+    space_index->merging = false;
+    if (space_index->closings == closings) {
+        g_autoptr(IndexChange) change = space_index_change(space_index);
+
+        segment_draft_put(draft, space_index->index);
+    }
+    return true;
 }

@@ -43,6 +43,7 @@ typedef struct {
     FeedPosition last_entry, last_vectors;
     int64_t entry_taken, row_taken; /* on clock_now; a row is of either feed */
     size_t unsaved;                 /* rows since the last checkpoint, or work worth as many */
+    bool merging;                   /* space_index_merge is at work without the lock */
     bool has_purged;                /* the files may have the title or vectors of a purged page */
     bool announced;                 /* the filters have heard of its last entry */
     bool cannot_save;               /* a checkpoint has failed since its last row */
@@ -82,6 +83,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IndexChange, pthread_rwlock_unlock)
 
 /* Gives all its pages their postings. */
 void space_index_invert(SpaceIndex *space_index);
+
+/* Joins some small segments; false if none are worth it. It lets go of `following` for most of that
+ * time, so that queries can catch up. The index may thus be closed afterwards. */
+bool space_index_merge(SpaceIndex *space_index);
 
 /* Within an IndexChange. Its files stay. */
 void space_index_close(SpaceIndex *space_index);

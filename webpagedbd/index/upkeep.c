@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/daemon/peers.h"
+#include "webpagedbd/index/core/inversion.h"
 #include "webpagedbd/index/fresh-words.h"
 #include "webpagedbd/index/persist.h"
 
@@ -21,18 +22,17 @@ enum { ROWS_WORTH_A_STEP = 16 };
 
 #define QUIET SECOND
 
-/* What cannot wait for the end of a crawl. */
-static void keep_up(SpaceIndex *space_index)
+/* What cannot wait for the end of a crawl; false if there is none. */
+static bool keep_up(SpaceIndex *space_index)
 {
-    Index *index = space_index->index;
+    const Index *index = space_index->index;
 
     if (index->count - index->inverted >= UNINVERTED_MAX) {
         space_index_invert(space_index);
-    } else if (index->segments->len > SMALL_SEGMENTS_MAX + 2 * index->count / SEGMENT_SLOTS_MAX) {
-        g_autoptr(IndexChange) change = space_index_change(space_index);
-
-        index_merge(index, SEGMENT_SLOTS_MAX);
+        return true;
     }
+    return index->segments->len > SMALL_SEGMENTS_MAX + 2 * index->count / SEGMENT_SLOTS_MAX &&
+           space_index_merge(space_index);
 }
 
 static bool compact(SpaceIndex *space_index, GError **error)
@@ -48,11 +48,15 @@ static bool compact(SpaceIndex *space_index, GError **error)
 static bool tidy(SpaceIndex *space_index)
 {
     space_index_invert(space_index);
+    if (space_index_merge(space_index)) {
+        space_index->unsaved += ROWS_WORTH_A_STEP;
+        return true;
+    }
 
     g_autoptr(IndexChange) change = space_index_change(space_index);
     Index *index = space_index->index;
 
-    if (index_merge(index, SEGMENT_SLOTS_MAX) || (space_index->has_purged && index_scrub(index)) ||
+    if ((space_index->has_purged && index_scrub(index)) ||
         norms_improve(&space_index->norms, index, TIDY_SLOTS)) {
         space_index->unsaved += ROWS_WORTH_A_STEP;
         return true;
@@ -109,7 +113,10 @@ bool space_index_upkeep(SpaceIndex *space_index, Db *db, int64_t now, int64_t *p
 
     if (space_index->resting)
         return true;
-    keep_up(space_index);
+    if (keep_up(space_index)) {
+        *pause = 0;
+        return true;
+    }
     if (is_saving_due(space_index, false)) {
         *pause = 0;
         return space_index_save(space_index, db, error);

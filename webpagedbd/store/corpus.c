@@ -1,5 +1,6 @@
 #include "webpagedbd/store/corpus.h"
 
+#include "common/base/clock.h"
 #include "common/base/compress.h"
 #include "webpagedbd/store/classes.h"
 #include "webpagedbd/store/highlights.h"
@@ -30,9 +31,9 @@
     "SELECT (SELECT " column " FROM snapshots WHERE id = asked.id)"                                \
     " FROM unnest($1::bigint[]) AS asked (id)"
 
-static SpaceStamp read_stamp(Rows *rows)
+static SpaceStamp read_stamp(Rows *rows, int64_t asked)
 {
-    SpaceStamp stamp = { .space = rows_int(rows) };
+    SpaceStamp stamp = { .space = rows_int(rows), .asked = asked };
 
     rows_scan(rows, &stamp.change, &stamp.vectors_change);
     for (int i = 0; i < 3; i++)
@@ -42,21 +43,23 @@ static SpaceStamp read_stamp(Rows *rows)
 
 GArray *corpus_stamps(Db *db, GError **error)
 {
+    int64_t asked = clock_now();
     g_autoptr(Rows) rows = db_query(db, error, SELECT_STAMPS "ORDER BY id");
     GArray *stamps = rows ? g_array_new(false, false, sizeof(SpaceStamp)) : NULL;
 
     while (rows_next(rows))
-        g_array_append_vals(stamps, (SpaceStamp[]){ read_stamp(rows) }, 1);
+        g_array_append_vals(stamps, (SpaceStamp[]){ read_stamp(rows, asked) }, 1);
     return stamps;
 }
 
 bool corpus_stamp(Db *db, Id space, SpaceStamp *stamp, GError **error)
 {
+    int64_t asked = clock_now();
     g_autoptr(Rows) rows = db_query(db, error, SELECT_STAMPS "WHERE id = $1", space);
 
     if (!rows_require(rows, error, STATUS_NOT_FOUND, "there is no space %u", space))
         return false;
-    *stamp = read_stamp(rows);
+    *stamp = read_stamp(rows, asked);
     return true;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     int64_t change, vectors_change;
     /* Differs after a restart, a failover or a restore, when change numbers may be used again. */
     uint64_t history;
+    int64_t asked; /* on clock_now; it covers all that was committed before then */
 } SpaceStamp;
 
 /* The SpaceStamps of all spaces. */

@@ -100,7 +100,6 @@ void index_free(Index *index)
     g_free(index->details);
     g_hash_table_unref(index->host_by_name);
     g_ptr_array_unref(index->hosts);
-    g_free(index->tally);
     g_free(index->rarities);
     g_hash_table_unref(index->slot_by_id);
     g_hash_table_unref(index->unclaimed);
@@ -304,98 +303,6 @@ bool index_put(Index *index, const Source *source, const char *words, size_t siz
 
 /* ---- Upkeep ---- */
 
-static Segment *make_segment(Index *index, uint32_t first, uint32_t slots)
-{
-    g_autofree Vector *vectors = g_new0(Vector, slots);
-
-    if (index->tally_size < index_vocabulary(index)->count) {
-        g_free(index->tally);
-        index->tally_size = index_vocabulary(index)->room;
-        index->tally = g_new0(uint32_t, index->tally_size);
-    }
-    for (uint32_t i = 0; i < slots; i++)
-        if (index->slots[first + i].present)
-            vectors[i] = index_record(index, first + i).vector;
-
-    Segment *segment = segment_new(first, vectors, slots, index->tally);
-
-    segment_spill(segment, index->directory);
-    return segment;
-}
-
-static Glossary *make_glossary(const Index *index, uint32_t first, uint32_t slots)
-{
-    g_autofree GlossaryPage *pages = g_new0(GlossaryPage, slots);
-
-    /* An absent slot may hold the one record of a spelling that later pages use. */
-    for (uint32_t i = 0; i < slots; i++) {
-        JournalRecord record = index_record(index, first + i);
-
-        pages[i] =
-            (GlossaryPage){ index->details[first + i].label, record.address, record.spellings };
-    }
-
-    Glossary *glossary = glossary_new(first, pages, slots);
-
-    slab_spill(&glossary->slab, index->directory);
-    return glossary;
-}
-
-/* In the place of the segments from `place` up to `end`. */
-static void put_segment(Index *index, guint place, guint end, uint32_t first, uint32_t slots)
-{
-    g_ptr_array_insert(index->segments, (int)end, make_segment(index, first, slots));
-    g_ptr_array_insert(index->glossaries, (int)end, make_glossary(index, first, slots));
-    g_ptr_array_remove_range(index->segments, place, end - place);
-    g_ptr_array_remove_range(index->glossaries, place, end - place);
-}
-
-void index_invert(Index *index)
-{
-    g_hash_table_remove_all(index->unclaimed);
-    while (index->inverted < index->count) {
-        uint32_t slots = MIN(index->count - index->inverted, SEGMENT_SLOTS_MAX);
-
-        put_segment(index, index->segments->len, index->segments->len, index->inverted, slots);
-        index->inverted += slots;
-    }
-}
-
-bool index_merge(Index *index, uint32_t limit)
-{
-    Segment **segments = (Segment **)index->segments->pdata;
-
-    for (guint first = 0; first < index->segments->len; first++) {
-        uint32_t slots = segments[first]->slots;
-        guint end = first + 1;
-
-        while (end < index->segments->len && slots + segments[end]->slots <= limit)
-            slots += segments[end++]->slots;
-        /* Only when it grows by half, so that a page is inverted a bounded number of times. */
-        if (slots * 2 >= segments[first]->slots * 3) {
-            put_segment(index, first, end, segments[first]->first, slots);
-            return true;
-        }
-    }
-    return false;
-}
-
-bool index_scrub(Index *index)
-{
-    for (guint place = 0; place < index->glossaries->len; place++) {
-        const Glossary *glossary = index->glossaries->pdata[place];
-        uint32_t present = 0;
-
-        for (uint32_t i = 0; i < glossary->slots; i++)
-            present += index->slots[glossary->first + i].present;
-        if (present < glossary->pages) {
-            put_segment(index, place, place + 1, glossary->first, glossary->slots);
-            return true;
-        }
-    }
-    return false;
-}
-
 bool index_is_wasteful(const Index *index)
 {
     return index->journal->file->size > 2 * index->present_bytes + WASTE_ALLOWED;
@@ -455,8 +362,6 @@ bool index_compact(const Index *index, GError **error)
 
 void index_rest(Index *index)
 {
-    g_clear_pointer(&index->tally, g_free);
-    index->tally_size = 0;
     mapped_file_rest(index->journal->file);
     for (guint i = 0; i < index->segments->len; i++) {
         slab_rest(&((Segment *)index->segments->pdata[i])->slab);

@@ -56,7 +56,6 @@ typedef struct {
     GPtrArray *segments;   /* in order; they cover the first `inverted` slots */
     GPtrArray *glossaries; /* one for each segment */
     uint32_t inverted;
-    uint32_t *tally, tally_size; /* for segment_new */
 
     uint32_t live;
     uint64_t *live_set; /* bit slot % 64 of word slot / 64 */
@@ -85,15 +84,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 bool index_needs_words(const Index *index, const Source *source);
 void index_update(Index *index, const Source *source);
 bool index_put(Index *index, const Source *source, const char *words, size_t size, GError **error);
-
-/* Gives the newest slots their postings. Slots that are absent by then stay so. */
-void index_invert(Index *index);
-
-/* Joins some segments, into one of at most `limit` slots; false if none are worth it. */
-bool index_merge(Index *index, uint32_t limit);
-
-/* Makes one segment anew that has the title of an absent slot; false if there is none. */
-bool index_scrub(Index *index);
 
 bool index_is_wasteful(const Index *index);
 /* Leaves only a journal without the absent slots. Open it anew afterwards. */

@@ -55,9 +55,10 @@ static void list_terms(Segment *segment, const uint64_t *used, uint32_t *tally)
     }
 }
 
-Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t *tally)
+Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t term_count)
 {
     Segment segment = { .first = first, .slots = slots };
+    g_autofree uint32_t *tally = g_new0(uint32_t, term_count);
     g_autofree uint64_t *used = count_terms(&segment, vectors, tally);
 
     segment.slab = slab_new(offset_of_posting(&segment, segment.posting_count));
@@ -75,8 +76,6 @@ Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint
             postings[tally[term_id(weighted)]++] = (Posting){ place, term_level(weighted) };
         }
     }
-    for (size_t i = 0; i < segment.term_count; i++)
-        tally[segment.terms[i]] = 0;
     return g_memdup2(&segment, sizeof segment);
 }
 

@@ -4,7 +4,7 @@
 #include "webpagedbd/index/core/slab.h"
 #include "webpagedbd/index/core/term.h"
 
-/* Larger ones would answer a little sooner, and hold up queries for longer while they are made. */
+/* Larger ones would answer a little sooner, and hold up queries for longer when they are put in. */
 enum { SEGMENT_SLOTS_MAX = 8192 };
 
 typedef struct __attribute__((packed)) {
@@ -26,8 +26,8 @@ typedef struct {
     size_t count;
 } Postings;
 
-/* `tally` has a zero for each TermId, and has again afterwards. */
-Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t *tally);
+/* Each TermId in the vectors is below `term_count`. */
+Segment *segment_new(uint32_t first, const Vector *vectors, uint32_t slots, uint32_t term_count);
 void segment_free(Segment *segment);
 
 /* As slab_spill. */

@@ -50,7 +50,6 @@ Segment *sample_invert(const Index *index, const Weighting *weighting, const GAr
 {
     g_autofree WeightedTerm *terms = g_new(WeightedTerm, slots->len * SAMPLE_WORDS + 1);
     g_autofree Vector *vectors = g_new(Vector, slots->len + 1);
-    g_autofree uint32_t *tally = g_new0(uint32_t, index_vocabulary(index)->count);
     Profile profile;
 
     for (guint member = 0; member < slots->len; member++) {
@@ -64,7 +63,7 @@ Segment *sample_invert(const Index *index, const Weighting *weighting, const GAr
                 weighted_term(profile.terms[i], lroundf(sqrtf(profile.weights[i]) * (LEVELS - 1)));
         vectors[member] = (Vector){ own, profile.count };
     }
-    return segment_new(0, vectors, slots->len, tally);
+    return segment_new(0, vectors, slots->len, index_vocabulary(index)->count);
 }
 
 void sample_compare(const Segment *sample, const Weighting *weighting, Vector page,

@@ -2,6 +2,7 @@
 #include "webpagedbd/index/core/index.h"
 
 #include "tests/support/test.h"
+#include "webpagedbd/index/core/inversion.h"
 #include "webpagedbd/index/map/page-map.h"
 #include "webpagedbd/index/search/completion.h"
 #include "webpagedbd/index/search/match.h"
@@ -374,6 +375,19 @@ static void change_a_page(void)
     }
 }
 
+static void merge_amid_changes(void)
+{
+    g_autoptr(SegmentDraft) draft = segment_draft_of_merge(tested, SEGMENT_SLOTS_MAX);
+
+    for (int changes = 0; changes < 10; changes++)
+        change_a_page();
+    index_invert(tested);
+    if (draft) {
+        segment_draft_build(draft);
+        segment_draft_put(draft, tested);
+    }
+}
+
 TEST(answers_match_brute_force_through_changes_and_restarts)
 {
     fill(40, 1200);
@@ -382,6 +396,8 @@ TEST(answers_match_brute_force_through_changes_and_restarts)
             change_a_page();
         if (round % 3 == 0)
             index_merge(tested, 1 + roll(200));
+        if (round % 4 == 0)
+            merge_amid_changes();
         if (round % 20 == 0)
             assert_ok(index_compact(tested, &error));
         if (round % 10 == 0) {
