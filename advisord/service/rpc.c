@@ -91,9 +91,10 @@ static bool advise_tags(Id space, const Node *saved, const SuggestArgs *asked, A
     static const float SIMILARITY_LEAST = 0.1F;
     RpcClient *documents = peer_documents_of(space);
     Node unsaved = { .url = asked->page.url, .title = asked->title };
+    /* With a threshold the index would look for every page above it, which is far slower. */
     SimilarNodeArgs args = { saved->id ? (Node){ saved->id } : unsaved,
                              asked->text,
-                             { .threshold = SIMILARITY_LEAST, .paging.limit = SIMILAR_PAGES } };
+                             { .paging.limit = SIMILAR_PAGES } };
     g_auto(TagList) tags = { 0 };
     g_auto(CountsReply) counts = { 0 };
     g_auto(NodeList) similar = { 0 };
@@ -108,7 +109,8 @@ static bool advise_tags(Id space, const Node *saved, const SuggestArgs *asked, A
         !rpc_call(documents, doc_similar_to_node_1, &args, &similar, error))
         return false;
     FOR_EACH(node, &similar, nodes)
-        if (LEN(node, tags) && !node->excluded && count < TAG_NEIGHBOURS)
+        if (node->score >= SIMILARITY_LEAST && LEN(node, tags) && !node->excluded &&
+            count < TAG_NEIGHBOURS)
             neighbours[count++] = (TagNeighbour){ node, node->score };
 
     g_autoptr(TagChooser) chooser = tag_chooser_new(&tags, counts.bookmarks + counts.put_away);
