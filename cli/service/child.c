@@ -85,8 +85,9 @@ static char **daemon_environment(void)
     if (model_folder_descriptor >= 0 && access(held(model_folder()), X_OK) != 0)
         environment = g_environ_setenv(environment, "FOSSICK_MODEL",
                                        say("/proc/self/fd/%d", model_folder_descriptor), TRUE);
-    /* The few blocks in each thread's cache would keep megabytes of a finished crawl's heap from
-     * going back to the system. glibc takes this only from the environment. */
+    /* The few blocks in each thread's caches would keep megabytes of a finished crawl's heap from
+     * going back to the system. glibc and GLib take these only from the environment. */
+    environment = g_environ_setenv(environment, "G_SLICE", "always-malloc", FALSE);
     environment =
         g_environ_setenv(environment, "GLIBC_TUNABLES", "glibc.malloc.tcache_count=0", FALSE);
     environment = g_environ_setenv(environment, "FOSSICK_CONF", "/dev/null", TRUE);

@@ -11,7 +11,7 @@
 
 /* After so much work, as in a crawl, the server's process for a connection holds several megabytes
  * that it never gives back. */
-#define WORN (500 * MILLISECOND)
+#define WORN (50 * MILLISECOND)
 
 METRIC(database_connections, "Open connections to PostgreSQL.");
 

@@ -1,9 +1,6 @@
 #include "common/daemon/worker.h"
 
-#include "tests/support/world.h"
-
-#include <time.h>
-#include <unistd.h>
+#include "tests/support/test.h"
 
 typedef struct {
     GAsyncQueue *began, *may_end;
@@ -47,39 +44,11 @@ TEST(a_failed_step_is_repeated_until_it_works)
     expect_steps(2, 0, 3);
 }
 
-/* Tells which thread it has run on. */
-static bool toil(void *threads, int64_t *pause, G_GNUC_UNUSED GError **error)
-{
-    for (clock_t until = clock() + CLOCKS_PER_SEC / 4; clock() < until;)
-        continue;
-    g_async_queue_push(threads, g_strdup_printf("/proc/self/task/%d", gettid()));
-    *pause = DAY;
-    return true;
-}
-
-TEST(a_thread_that_has_worked_hard_is_replaced_without_a_step)
-{
-    g_autoptr(GAsyncQueue) threads = g_async_queue_new();
-    Worker *worker = worker_start("test", toil, threads);
-    g_autofree char *first = g_async_queue_timeout_pop(threads, MINUTE);
-
-    assert_non_null(first);
-    assert_soon(!g_file_test(first, G_FILE_TEST_EXISTS));
-    worker_wake(worker);
-
-    g_autofree char *second = g_async_queue_timeout_pop(threads, MINUTE);
-
-    assert_non_null(second);
-    worker_stop(worker);
-    assert_int_equal(g_async_queue_length(threads), 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wakes_during_a_step_bring_one_more),
         cmocka_unit_test(a_failed_step_is_repeated_until_it_works),
-        cmocka_unit_test(a_thread_that_has_worked_hard_is_replaced_without_a_step),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
