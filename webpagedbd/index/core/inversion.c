@@ -11,8 +11,9 @@ struct SegmentDraft {
 static SegmentDraft *draft_new(const Index *index, guint place, guint end, uint32_t first,
                                uint32_t slots)
 {
-    SegmentDraft draft = { place, end, first, slots, index_vocabulary(index)->count,
-                           g_new0(Vector, slots) };
+    SegmentDraft draft = {
+        place, end, first, slots, index_vocabulary(index)->count, g_new0(Vector, slots)
+    };
     size_t count = 0;
 
     for (uint32_t i = 0; i < slots; i++) {

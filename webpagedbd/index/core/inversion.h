@@ -13,8 +13,8 @@ bool index_scrub(Index *index);
 bool index_merge(Index *index, uint32_t limit);
 
 /*
- * The same in three steps. Building takes most of the time, and works on a copy of the pages' words.
- * So the index may be read, changed and inverted meanwhile, but not merged.
+ * The same in three steps. Building takes most of the time, and works on a copy of the pages'
+ * words. So the index may be read, changed and inverted meanwhile, but not merged.
  */
 typedef struct SegmentDraft SegmentDraft;
 
