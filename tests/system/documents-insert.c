@@ -87,6 +87,27 @@ TEST(the_same_file_twice_changes_nothing)
     assert_string_equal(all_folders(), "A,B,Empty");
 }
 
+static Instant added_after(InsertMode mode, Instant offered)
+{
+    Draft draft = draft_of(URL, "", "");
+
+    draft.node.added = offered;
+    return page(insert_one(mode, draft)->id)->added;
+}
+
+TEST(an_import_brings_an_earlier_date_unless_the_user_has_set_one)
+{
+    Id id = import(URL, "", "")->id;
+
+    assert_true(added_after(INSERT_SAVE, IN_2020) > IN_2020);
+    assert_int_equal(added_after(INSERT_IMPORT, IN_2020), IN_2020);
+    assert_int_equal(page(id)->bookmarked, IN_2020);
+    assert_int_equal(added_after(INSERT_IMPORT, IN_2020 + DAY), IN_2020);
+    assert_int_equal(added_after(INSERT_IMPORT, 0), IN_2020);
+    edit_page(id, EDIT_ADDED, (Node){ .added = IN_2020 + DAY });
+    assert_int_equal(added_after(INSERT_IMPORT, IN_2020), IN_2020 + DAY);
+}
+
 TEST(absent_and_absurd_dates_become_now)
 {
     const Instant dates[] = { 0, 1, -IN_2020, INT64_MAX, 3 * IN_2020 };
@@ -290,6 +311,7 @@ int main(void)
         DOCUMENTS_TEST(a_saved_page_has_all_that_its_draft_had),
         DOCUMENTS_TEST(spellings_of_one_url_merge_but_fragments_do_not),
         DOCUMENTS_TEST(the_same_file_twice_changes_nothing),
+        DOCUMENTS_TEST(an_import_brings_an_earlier_date_unless_the_user_has_set_one),
         DOCUMENTS_TEST(absent_and_absurd_dates_become_now),
         DOCUMENTS_TEST(a_bad_draft_costs_only_itself),
         DOCUMENTS_TEST(an_import_never_undoes_a_removal_but_saving_does),

@@ -134,7 +134,7 @@ static void adopt_find(Entry *entry, const Draft *draft, Instant now)
         LEN(&entry->node, placements) = 0;
 }
 
-/* Of two drafts of a new page, the earlier date counts, whichever comes first in the file. */
+/* The earlier date counts, whichever comes first. So an import mends one that had no dates. */
 static void merge_date(Entry *entry, Instant offered, Instant now)
 {
     Instant added = entry->node.added;
@@ -154,7 +154,7 @@ bool entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
             adopt_find(entry, draft, now);
         entry_restore(entry);
     }
-    if (!node->id)
+    if (!node->id || (!save && node->bookmarked == node->added && !(edited & EDIT_ADDED)))
         merge_date(entry, offered->added, now);
     if (!is_empty(offered->title) && (save || (is_empty(node->title) && !(edited & EDIT_TITLE))))
         text_replace(&node->title, offered->title);
