@@ -46,7 +46,7 @@ static void compare_with_all(const Atlas *atlas, Trial *trials)
         trials[i].id = index->slots[slot].id;
         trials[i].has_meaning = meanings_of_page(atlas->meanings, slot, &trials[i].meaning);
         profile_make(&profile, &atlas->weighting, index_record(index, slot).vector, PROFILE_WORDS);
-        profile_table_make(&trials[i].table, &profile);
+        profile_table_make(&trials[i].table, &atlas->weighting, &profile);
     }
     for (uint32_t slot = 0; slot < index->count; slot++) {
         bool has_meaning = meanings_of_page(atlas->meanings, slot, &meaning);

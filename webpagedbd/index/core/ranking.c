@@ -1,5 +1,7 @@
 #include "webpagedbd/index/core/ranking.h"
 
+#include "common/base/vectorised.h"
+
 /* In a heap whose root is the hit that comes last. */
 static void sift(Hit *heap, size_t size, size_t at, Hit hit)
 {
@@ -97,6 +99,34 @@ void shortlist_add(Shortlist *list, Hit hit)
     list->hits[list->count++] = hit;
     if (list->count > list->size * 2)
         shortlist_trim(list);
+}
+
+/* Most keys are too low, so it passes over some at once, in a loop that the compiler can widen. */
+VECTORISED static uint32_t skip_low_keys(const float *keys, float least, uint32_t end)
+{
+    enum { SOME = 16 };
+
+    for (; end >= SOME; end -= SOME) {
+        const float *some = keys + end - SOME;
+        unsigned any = 0;
+
+        for (int i = 0; i < SOME; i++)
+            any |= some[i] >= least;
+        if (any)
+            break;
+    }
+    return end;
+}
+
+bool keys_next_at_least(const float *keys, float least, uint32_t *slot)
+{
+    for (uint32_t end = skip_low_keys(keys, least, *slot); end > 0; end--) {
+        if (keys[end - 1] >= least) {
+            *slot = end - 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 void ranked_add(Ranked *ranked, Id id, float score, ListPosition position)

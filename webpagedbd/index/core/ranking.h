@@ -30,6 +30,10 @@ void shortlist_add(Shortlist *list, Hit hit);
 /* Keeps no more than the best `size`, in no order, and gives their count. */
 size_t shortlist_trim(Shortlist *list);
 
+/* For a walk from the last slot to the first: lowers *slot to the next whose key is at least
+ * `least`. False if there is none. */
+bool keys_next_at_least(const float *keys, float least, uint32_t *slot);
+
 /* A place in a ranked list. What the two numbers mean is up to the list; zeros are its start. */
 typedef struct {
     uint32_t first, second;

@@ -129,7 +129,7 @@ static size_t cell_of(const ProfileTable *table, TermId term)
     return at;
 }
 
-void profile_table_make(ProfileTable *table, const Profile *profile)
+void profile_table_make(ProfileTable *table, const Weighting *weighting, const Profile *profile)
 {
     memset(table, 0, sizeof *table);
     for (size_t i = 0; i < profile->count; i++) {
@@ -138,6 +138,7 @@ void profile_table_make(ProfileTable *table, const Profile *profile)
         table->terms[at] = profile->terms[i];
         table->may_have[profile->terms[i] % G_N_ELEMENTS(table->may_have)] = true;
         table->weights[at] = profile->terms[i] ? profile->weights[i] : 0;
+        table->rarities[at] = weighting_rarity(weighting, profile->terms[i]);
     }
 }
 
@@ -165,11 +166,10 @@ float profile_table_product(const ProfileTable *table, const Weighting *weightin
             count += table->may_have[term_id(page.terms[i]) % G_N_ELEMENTS(table->may_have)];
         }
         for (size_t i = 0; i < count; i++) {
-            TermId term = term_id(shared[i]);
-            float strength =
-                weighting->emphases[term_level(shared[i])] * weighting_rarity(weighting, term);
+            size_t at = cell_of(table, term_id(shared[i]));
+            float strength = weighting->emphases[term_level(shared[i])] * table->rarities[at];
 
-            sum += table->weights[cell_of(table, term)] * strength * (float)(strength >= floor);
+            sum += table->weights[at] * strength_from_floor(strength, floor);
         }
     }
     return sum;

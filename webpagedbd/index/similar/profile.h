@@ -42,17 +42,32 @@ static inline float weighting_rarity(const Weighting *weighting, TermId term)
     return weighting->rarities[rarity_place(weighting->vocabulary->pages[term])];
 }
 
+typedef union {
+    float value;
+    uint32_t bits;
+} FloatBits;
+
+/* 0 for a strength below the floor. As a mask, since a branch here cannot be predicted. Positive
+ * floats order as their bits. */
+static inline float strength_from_floor(float strength, float floor)
+{
+    FloatBits kept = { strength };
+
+    kept.bits &= -(uint32_t)(kept.bits >= (FloatBits){ floor }.bits);
+    return kept.value;
+}
+
 /* Of the `most` strongest words. The vector may hold TermId 0 for words that the space lacks. */
 void profile_make(Profile *profile, const Weighting *weighting, Vector vector, size_t most);
 
 /* A profile, arranged to be compared with many others. */
 typedef struct {
     TermId terms[2048];
-    float weights[2048];
+    float weights[2048], rarities[2048];
     bool may_have[8192]; /* by the low bits of a TermId */
 } ProfileTable;
 
-void profile_table_make(ProfileTable *table, const Profile *profile);
+void profile_table_make(ProfileTable *table, const Weighting *weighting, const Profile *profile);
 float profile_table_cosine(const ProfileTable *table, const Profile *other);
 
 /* The same for a page whose profile has that floor, but not yet scaled. It is several times quicker

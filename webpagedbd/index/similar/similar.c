@@ -27,11 +27,6 @@ enum {
 /* The share of their similarity that two pages lose if no landmark is near both. */
 #define BEARINGS_SHARE 0.7F
 
-typedef union {
-    float value;
-    uint32_t bits;
-} FloatBits;
-
 /* ---- Norms ---- */
 
 void norms_clear(ProfileNorms *norms)
@@ -240,12 +235,9 @@ static void add_postings(Postings postings, const float *strengths, float worth,
 #pragma GCC unroll 4
     for (size_t i = 0; i < postings.count; i++) {
         Accumulator *accumulator = &accumulators[postings.items[i].place];
-        FloatBits gain = { strengths[postings.items[i].level] };
 
-        /* As a mask, since a branch here cannot be predicted. Positive floats order as their bits.
-         */
-        gain.bits &= -(uint32_t)(gain.bits >= (FloatBits){ accumulator->floor }.bits);
-        accumulator->sum += gain.value * worth;
+        accumulator->sum +=
+            strength_from_floor(strengths[postings.items[i].level], accumulator->floor) * worth;
     }
 }
 
@@ -294,7 +286,7 @@ static void comparison_start(Comparison *comparison, const Atlas *atlas, const S
 {
     *comparison = (Comparison){ atlas, subject };
     profile_make(&comparison->profile, &atlas->weighting, subject->vector, PROFILE_WORDS);
-    profile_table_make(&comparison->table, &comparison->profile);
+    profile_table_make(&comparison->table, &atlas->weighting, &comparison->profile);
     if (!subject->has_meaning)
         return;
     g_mutex_lock(&atlas->index->memo_lock);
@@ -430,11 +422,11 @@ static void estimate_roughly(SimilarList *list, const Probe *probe, const Profil
         add_up(probe, segment, norms, accumulators);
         blend_sums(accumulators, norms->scales + first, bounds ? bounds + first : NULL,
                    segment->slots, leeway, keys + first);
-        for (uint32_t slot = first + segment->slots; slot-- > first;) {
-            if (G_UNLIKELY(keys[slot] >= least)) {
-                offer(list, &(Hit){ keys[slot], index->slots[slot].id, slot });
-                least = (float)MAX(list->best.least, least);
-            }
+        for (uint32_t place = segment->slots; keys_next_at_least(keys + first, least, &place);) {
+            uint32_t slot = first + place;
+
+            offer(list, &(Hit){ keys[slot], index->slots[slot].id, slot });
+            least = (float)MAX(list->best.least, least);
         }
     }
 }
