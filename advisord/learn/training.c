@@ -220,9 +220,9 @@ static ExampleRole role_of(const InterestModel *interest, const Corpus *corpus,
     return EXAMPLE_OTHER_FOLDER;
 }
 
-/* The background stands in for the unjudged pages that are left out. Else the nearest pages, which
- * are the likeliest to be on the subject, would carry all the weight against it. */
-static void stand_in_for(GArray *examples, const InterestRow *background_end, unsigned left_out)
+/* The background takes on the weight of the unjudged pages that are left out. Else the nearest
+ * pages, which are the likeliest to be on the subject, would carry all the weight against it. */
+static void weigh_left_out(GArray *examples, const InterestRow *background_end, unsigned left_out)
 {
     TrainingExample *all = (TrainingExample *)examples->data;
     g_autoptr(GPtrArray) background = g_ptr_array_new();
@@ -265,7 +265,7 @@ static GArray *examples_of(InterestModel *interest, const Corpus *corpus)
         }
         g_array_append_val(examples, example);
     }
-    stand_in_for(examples, (InterestRow *)interest->samples->data + fixed, left_out);
+    weigh_left_out(examples, (InterestRow *)interest->samples->data + fixed, left_out);
     return examples;
 }
 
