@@ -146,7 +146,10 @@ const char *sentence_of(const GError *error)
 
     const char *text = held(utf8_printable(translate_problem(error->message), false));
 
-    return *text ? say("%c%s.", g_ascii_toupper(*text), text + 1) : text;
+    /* An operator such as "is:" is written as it is typed. */
+    bool is_literal = text[strcspn(text, " :")] == ':';
+
+    return *text ? say("%c%s.", is_literal ? *text : g_ascii_toupper(*text), text + 1) : text;
 }
 
 void layout_error(Request *request, const GError *error)

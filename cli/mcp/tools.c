@@ -182,20 +182,13 @@ static bool list_folders(const json_t *arguments, GString *out, GError **error)
 static bool add_words(Node *draft, const json_t *arguments, GError **error)
 {
     g_auto(NodeReply) stored = { 0 };
-    g_autoptr(GError) cause = NULL;
-    const char *note = text(arguments, "note");
 
-    if (!ASK(get, &(PageRef){ .url = draft->url }, &stored, &cause) &&
-        error_code(cause) != STATUS_NOT_FOUND)
-        return fail_with(error, &cause);
+    if (!page_lookup(peer_documents(), draft->url, &stored, error))
+        return false;
     if (is_empty(stored.node.title))
         draft->title = g_strdup(text(arguments, "title"));
-    if (is_empty(stored.node.note))
-        draft->note = g_strdup(note);
-    else if (note && !strstr(stored.node.note, note))
-        draft->note = g_strconcat(stored.node.note, "\n\n", note, NULL);
-    return !draft->note || strlen(draft->note) <= NOTE_MAX ||
-           fail(error, STATUS_TOO_LARGE, "the note does not fit beside the one that the page has");
+    draft->note = g_strdup(text(arguments, "note"));
+    return true;
 }
 
 static bool save_page(const json_t *arguments, GString *out, GError **error)

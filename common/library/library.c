@@ -2,6 +2,7 @@
 
 #include "common/base/problem.h"
 #include "common/base/utf8.h"
+#include "common/library/note.h"
 #include "common/page/source.h"
 #include "common/url/url.h"
 
@@ -94,6 +95,33 @@ const char *node_trouble_phrase(const Node *node)
     return node->state <= STATE_OK ? N_("failing") : node_state_phrase(node->state);
 }
 
+bool page_lookup(RpcClient *documents, const char *url, NodeReply *stored, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    return rpc_call(documents, doc_get_1, &(PageRef){ .url = (char *)url }, stored, &cause) ||
+           error_code(cause) == STATUS_NOT_FOUND || fail_with(error, &cause);
+}
+
+/* INSERT_SAVE would replace the stored note, which whoever saves a page again has not seen. */
+static bool keep_stored_note(RpcClient *documents, Node *draft, GError **error)
+{
+    g_auto(NodeReply) stored = { 0 };
+
+    if (is_empty(draft->note))
+        return true;
+    if (!page_lookup(documents, draft->url, &stored, error))
+        return false;
+    if (is_empty(stored.node.note))
+        return true;
+    if (!note_add(&stored.node.note, draft->note))
+        return fail(error, STATUS_TOO_LARGE,
+                    _("the note does not fit beside the one that the page has"));
+    g_free(draft->note);
+    draft->note = g_steal_pointer(&stored.node.note);
+    return true;
+}
+
 bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *reply,
                GError **error)
 {
@@ -103,7 +131,8 @@ bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *r
         return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"),
                     draft->node.url);
     SET(&args, drafts, draft, 1);
-    if (!rpc_call(documents, doc_insert_1, &args, reply, error))
+    if (!keep_stored_note(documents, &draft->node, error) ||
+        !rpc_call(documents, doc_insert_1, &args, reply, error))
         return false;
     if (LEN(reply, results) != 1)
         return fail(error, STATUS_FAILED, _("the page was not saved"));

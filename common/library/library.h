@@ -43,7 +43,11 @@ const char *node_state_phrase(NodeState state);
 /* Likewise, to stand before its `problem`. */
 const char *node_trouble_phrase(const Node *node);
 
-/* Saves one page, as the user means it now, and fills a zeroed *reply with the result. */
+/* Fills a zeroed *stored with the page at that URL, and leaves it so if there is none. */
+bool page_lookup(RpcClient *documents, const char *url, NodeReply *stored, GError **error);
+
+/* Saves one page, as the user means it now, and fills a zeroed *reply with the result. The draft's
+ * note is added to the one that the page has. */
 bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *reply,
                GError **error);
 

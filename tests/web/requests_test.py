@@ -177,6 +177,19 @@ class Interface(Session):
         self.assertEqual(self.post("/save", {"url": "javascript:alert(1)"}).status, 400)
         self.assertEqual(self.post("/save", Content_Length=str(2**21)).status, 413)
 
+    def test_saving_a_page_again_adds_to_its_note(self) -> None:
+        self.rows("add", BREAD, "--note", "First")
+        for _ in range(2):
+            self.post("/save", {"url": BREAD, "note": "Second"})
+        self.assertEqual(self.rows("list")[0]["note"], "First\n\nSecond")
+        self.assertEqual(self.post("/save", {"url": BREAD, "note": "x" * 65_530}).status, 413)
+        self.rows("remove", BREAD)
+        self.rows("add", BREAD, "--note", "Third")
+        self.assertEqual(self.rows("list")[0]["note"], "First\n\nSecond\n\nThird")
+
+    def test_an_error_keeps_the_spelling_of_an_operator(self) -> None:
+        self.assertIn("is: takes", self.get("/library?q=is:foo").text)
+
     def test_versions_show_their_differences_and_opening_counts(self) -> None:
         url = "http://changing.test/"
         self.proxy.pages[url] = self.proxy.pages[BREAD].replace("Read on", "Früher on")

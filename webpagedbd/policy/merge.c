@@ -2,6 +2,7 @@
 
 #include "common/base/utf8.h"
 #include "common/library/description.h"
+#include "common/library/note.h"
 #include "webpagedbd/policy/dates.h"
 #include "webpagedbd/policy/edits.h"
 
@@ -49,60 +50,6 @@ void entry_begin(Entry *entry, const Node *draft, unsigned flags, Instant now)
     entry_take_flags(entry, flags);
     Reason_clear(&node->reason);
     XDR_COPY(Reason, &node->reason, &draft->reason);
-}
-
-/* With one space between the words of a line, and one `mark` around and between its lines. */
-static char *squeeze(const char *text, char mark)
-{
-    GString *out = g_string_append_c(g_string_new(NULL), mark);
-    size_t line_start = out->len;
-
-    for (const char *at = text;; at++) {
-        if (*at && !g_ascii_isspace(*at)) {
-            if (out->len > line_start && g_ascii_isspace(at[-1]))
-                g_string_append_c(out, ' ');
-            g_string_append_c(out, *at);
-        } else if ((!*at || *at == '\n' || *at == '\r') && out->len > line_start) {
-            line_start = g_string_append_c(out, mark)->len;
-        }
-        if (!*at)
-            return g_string_free(out, FALSE);
-    }
-}
-
-static bool holds_lines(const char *whole, const char *part)
-{
-    g_autofree char *all_lines = squeeze(whole, '\n');
-    g_autofree char *some_lines = squeeze(part, '\n');
-
-    return strstr(all_lines, some_lines) != NULL;
-}
-
-static bool reads_alike(const char *first, const char *second)
-{
-    g_autofree char *a = squeeze(first, ' ');
-    g_autofree char *b = squeeze(second, ' ');
-
-    return g_str_equal(a, b);
-}
-
-/* Files differ in the kind and amount of white space, so these do not count. */
-bool note_add(char **note, const char *offered)
-{
-    if (!is_empty(*note) &&
-        (!*offered || holds_lines(*note, offered) || reads_alike(*note, offered)))
-        return true;
-    if (is_empty(*note) || holds_lines(offered, *note)) {
-        text_replace(note, offered);
-        return true;
-    }
-
-    g_autofree char *both = g_strconcat(*note, "\n\n", offered, NULL);
-
-    if (strlen(both) > NOTE_MAX)
-        return false;
-    text_replace(note, both);
-    return true;
 }
 
 /* A saved note is the user's own word on the page, to which no import adds. */

@@ -19,10 +19,7 @@ bool entry_merge(Entry *entry, const Draft *draft, InsertMode mode, Instant now)
 /* Gives the entry all that the user has put into a duplicate of it, but for its highlights. */
 bool entry_absorb(Entry *entry, const Node *duplicate, Instant now, GError **error);
 
-/* Several notes on one page are kept as the paragraphs of its note. Adds `offered` to *note, which
- * may be NULL, unless that has its lines already. False where the two would pass NOTE_MAX. */
-bool note_add(char **note, const char *offered);
-/* Sets the error for that, and is false. */
+/* Sets the error for duplicates whose notes would pass NOTE_MAX together, and is false. */
 bool notes_do_not_fit(Id page, GError **error);
 
 /* A score that is a number. */

@@ -1,6 +1,7 @@
 #include "webpagedbd/rpc/duplicates.h"
 
 #include "common/base/key.h"
+#include "common/library/note.h"
 #include "webpagedbd/policy/edits.h"
 #include "webpagedbd/policy/highlights.h"
 #include "webpagedbd/policy/merge.h"
