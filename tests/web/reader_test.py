@@ -81,6 +81,10 @@ class Reader(Driven):
         self.await_text("mark", "Steam keeps the")
         self.find("mark").click()
         self.find("#annotate [value=remove]").click()
+        self.browser.switch_to.alert.dismiss()
+        self.assertEqual(len(self.rows("highlight", "list")), 1)
+        self.find("#annotate [value=remove]").click()
+        self.browser.switch_to.alert.accept()
         self.soon(lambda: not self.browser.find_elements("css selector", "mark, #highlights *"))
         self.assertEqual(self.browser.get_log("browser"), [])
 
@@ -124,6 +128,17 @@ class Reader(Driven):
         states = [self.rows("show", str(page))[0] for page in (first, second)]
         self.assertEqual([states[0]["starred"], states[0]["archived"]], [True, True])
         self.assertTrue(states[1]["unread"])
+
+    def test_undo_takes_back_a_star_and_not_the_action_before_it(self) -> None:
+        second, first = (self.add(f"http://bread{n}.test/{n}", "--unread") for n in range(2))
+        self.go(f"/page/{first}")
+        self.press("a")
+        self.find(f".reading[data-id='{second}']")
+        self.press("f")
+        self.find("#states [value=unstar]")
+        self.press("u")
+        self.find("#states [value=star]")
+        self.assertTrue(self.rows("show", str(first))[0]["archived"])
 
     def test_it_works_on_a_phone_without_scripts(self) -> None:
         screen = {"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": False}

@@ -6,6 +6,12 @@ export const pause = milliseconds => new Promise(resume => setTimeout(resume, mi
 export const here = () => location.pathname + location.search;
 export const isTyping = target => target.matches("input:not([type=checkbox], [type=radio]), textarea, select");
 
+// Asks the question of the button or its form, if there is one.
+export function isConfirmed(form, button) {
+  const question = button?.dataset.confirm ?? form.dataset.confirm;
+  return !question || confirm(question);
+}
+
 export function localiseTimes(root) {
   for (const time of all("time", root)) {
     const timeStyle = time.classList.contains("precise") ? "short" : undefined;

@@ -1,6 +1,6 @@
 // Every form is posted in the background. The view keeps its place, a refused form keeps its text, and the history gains no step.
 
-import { all, here, one, parse } from "./dom.js";
+import { all, here, isConfirmed, one, parse } from "./dom.js";
 import { goOn } from "./history.js";
 import { announce, post, report, reportInNextView, toast, undoable } from "./notices.js";
 import { cardOf, neighbour, redraw, refreshCounts, select, showAsNextStep } from "./view.js";
@@ -75,7 +75,7 @@ addEventListener("submit", event => {
   if (form.id === "import") return void (one("progress", form).hidden = false);
   event.preventDefault();
   if (form === toast) inTurn(undo);
-  else if (form.ariaBusy !== "true" && (!form.dataset.confirm || confirm(form.dataset.confirm))) submit(form, button);
+  else if (form.ariaBusy !== "true" && isConfirmed(form, button)) submit(form, button);
 });
 
 addEventListener("click", event => {

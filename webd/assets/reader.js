@@ -1,7 +1,7 @@
 // What the reader needs a script for: highlighting, keeping the place, and changes without a reload.
 
-import { one } from "./dom.js";
-import { post } from "./notices.js";
+import { isConfirmed, one } from "./dom.js";
+import { post, report } from "./notices.js";
 
 const reading = one(".reading");
 const article = one(".reader");
@@ -51,9 +51,12 @@ addEventListener("submit", async event => {
   if (!form.matches(".highlight form") && !button?.matches("[data-stays]")) return;
   if (button.formMethod === "dialog") return;
   event.preventDefault();
+  if (!isConfirmed(form, button)) return;
   const fields = new FormData(form, button);
   fields.delete("then");
-  if (!(await post(form.getAttribute("action"), fields))) return;
+  const reply = await post(form.getAttribute("action"), fields);
+  if (!reply) return;
+  if (reply.message) report(reply);
   one("#annotate").close();
   await redraw();
 }, { capture: true });

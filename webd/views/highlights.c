@@ -21,10 +21,12 @@ void highlight_write(Request *request, const Highlight *highlight, const char *l
          "<details class=tool><summary>%s</summary><form class=fields method=post "
          "action='/page/%u/highlights'><input type=hidden name=id value=%u><label>%s"
          "<textarea name=note rows=3 dir=auto>\n%s</textarea></label><p class=row>"
-         "<button class=primary>%s</button><button name=do value=remove>%s</button>"
+         "<button class=primary>%s</button>"
+         "<button name=do value=remove data-confirm='%s'>%s</button>"
          "<button formmethod=dialog hidden>%s</button></form></details></div>",
          _("Edit"), highlight->page, highlight->id, _("Note"), highlight->note, _("Save"),
-         _("Remove"), _("Cancel"));
+         *highlight->note ? _("Remove the highlight and its note for good?") : "", _("Remove"),
+         _("Cancel"));
 }
 
 static const Node *node_among(const NodeList *pages, Id id)

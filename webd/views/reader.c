@@ -138,11 +138,16 @@ static void write_highlights(Request *request, const Article *article, const Hig
 static void write_footer(Request *request, const Node *next)
 {
     static const KeyHelp keys[] = {
-        { "n", N_("Read next") }, { "f", N_("Star") },
-        { "r", N_("Mark read") }, { "a", N_("Put away") },
-        { "s", N_("Keep") },      { "d", N_("Dismiss or remove") },
-        { "h", N_("Highlight") }, { "c", N_("Add a note") },
-        { "t", N_("Type") },      { NULL },
+        { "n", N_("Read next") },
+        { "f", N_("Star") },
+        { "r", N_("Mark read or unread") },
+        { "a", N_("Put away") },
+        { "s", N_("Keep") },
+        { "d", N_("Dismiss or remove") },
+        { "h", N_("Highlight") },
+        { "c", N_("Add a note") },
+        { "t", N_("Type") },
+        { NULL },
     };
 
     html(request->out,
