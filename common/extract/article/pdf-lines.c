@@ -101,6 +101,28 @@ static void add_to_line(PdfReader *r, PdfLine *line, const PdfRun *run)
     line->end_run++;
 }
 
+/* Such as the one character for "fi", which nobody types. */
+static void spell_out_ligatures(GString *words)
+{
+    enum { FIRST = 0xfb00 };
+    static const char *const letters[] = { "ff", "fi", "fl", "ffi", "ffl", "st", "st" };
+    char *out = words->str;
+
+    /* The letters are never longer than the ligature's three bytes. */
+    for (const char *at = words->str, *next; *at; at = next) {
+        gunichar ligature = g_utf8_get_char(at) - FIRST;
+        const char *spelt = ligature < G_N_ELEMENTS(letters) ? letters[ligature] : NULL;
+
+        next = g_utf8_find_next_char(at, NULL);
+
+        size_t size = spelt ? strlen(spelt) : (size_t)(next - at);
+
+        memmove(out, spelt ? spelt : at, size);
+        out += size;
+    }
+    g_string_truncate(words, out - words->str);
+}
+
 static void on_end(void *data, const char *name)
 {
     PdfReader *r = data;
@@ -111,6 +133,7 @@ static void on_end(void *data, const char *name)
     r->in_run = false;
     if (!r->words->str[strspn(r->words->str, " ")])
         return;
+    spell_out_ligatures(r->words);
     r->run.text = g_string_chunk_insert(text->strings, r->words->str);
     r->bytes_by_size[r->run.size] += r->run.fixed ? 0 : r->words->len;
     if (text->lines->len == 0 ||
@@ -124,15 +147,9 @@ static void on_end(void *data, const char *name)
     g_array_append_val(text->runs, r->run);
 }
 
-/* For the first or last line of a page, its place and its words without numbers; else NULL. */
-static char *margin_key(const PdfText *text, uint32_t index)
+/* A line's place and its words without numbers. */
+static char *margin_key(const PdfText *text, const PdfLine *line)
 {
-    const PdfLine *line = PDF_LINE(text, index);
-
-    if (index > 0 && line[-1].page == line->page && index + 1 < text->lines->len &&
-        line[1].page == line->page)
-        return NULL;
-
     GString *key = g_string_new(NULL);
 
     for (uint32_t i = line->first_run; i < line->end_run; i++)
@@ -144,16 +161,38 @@ static char *margin_key(const PdfText *text, uint32_t index)
     return g_string_free(key, FALSE);
 }
 
+/* The key of each page's first, last and highest line, and NULL for the others. A browser prints a
+ * page's head after its body. */
+static GPtrArray *margin_keys(const PdfText *text)
+{
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+
+    for (uint32_t first = 0, end = 0; first < text->lines->len; first = end) {
+        const PdfLine *highest = PDF_LINE(text, first);
+
+        for (; end < text->lines->len && PDF_LINE(text, end)->page == highest->page; end++)
+            if (PDF_LINE(text, end)->whole.top < highest->whole.top)
+                highest = PDF_LINE(text, end);
+        for (uint32_t i = first; i < end; i++) {
+            const PdfLine *line = PDF_LINE(text, i);
+
+            g_ptr_array_add(keys, i == first || i + 1 == end || line == highest
+                                      ? margin_key(text, line)
+                                      : NULL);
+        }
+    }
+    return keys;
+}
+
 static void drop_margins(PdfText *text)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(text_hash, g_str_equal);
-    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) keys = margin_keys(text);
     uint32_t kept = 0;
 
     for (uint32_t i = 0; i < text->lines->len; i++) {
-        char *key = margin_key(text, i);
+        char *key = keys->pdata[i];
 
-        g_ptr_array_add(keys, key);
         if (key)
             g_hash_table_insert(
                 counts, key,

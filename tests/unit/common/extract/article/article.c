@@ -227,6 +227,20 @@ TEST(a_pdf_is_read_by_its_fonts_and_places)
         "<pre>if a\n  b &#60; c</pre>\n<p>So it is stirred, and not kneaded.</p>\n");
 }
 
+TEST(a_pdf_loses_its_ligatures_and_a_head_that_follows_the_body)
+{
+    /* clang-format off */
+#define PAGE(words)                                                                                \
+    "<page>" RUN(70, 50, 400, 0, words) RUN(20, 0, 80, 0, "On Rye") RUN(700, 0, 5, 0, "1") "</page>"
+    static const char xml[] = "<fontspec size='10' family='Times'/>"
+        PAGE("Rye \ufb02our is") PAGE("di\ufb03cult to") PAGE("kn\u00e9ad.");
+    /* clang-format on */
+    g_auto(Article) article = { 0 };
+
+    article_from_pdf(&article, xml, strlen(xml));
+    assert_string_equal(article.html, "<p>Rye flour is difficult to kn\u00e9ad.</p>\n");
+}
+
 TEST(an_article_that_would_outgrow_its_limit_is_refused)
 {
     g_autofree char *path = g_strnfill(50000, 'a');
@@ -317,6 +331,7 @@ int main(void)
         cmocka_unit_test(all_pages_of_an_article_and_a_declared_body_are_read),
         cmocka_unit_test(plain_text_is_reflowed_and_keeps_its_shapes),
         cmocka_unit_test(a_pdf_is_read_by_its_fonts_and_places),
+        cmocka_unit_test(a_pdf_loses_its_ligatures_and_a_head_that_follows_the_body),
         cmocka_unit_test(an_article_that_would_outgrow_its_limit_is_refused),
         cmocka_unit_test(any_markup_gives_a_valid_article_with_all_of_the_main_text),
     };
