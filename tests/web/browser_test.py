@@ -13,7 +13,7 @@ from harness import SUBJECTS, TRAP, Installation
 
 try:
     from selenium import webdriver
-    from selenium.common.exceptions import StaleElementReferenceException
+    from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
     from selenium.webdriver.chrome.service import Service
     from selenium.webdriver.support.wait import WebDriverWait
 except ImportError:
@@ -79,8 +79,17 @@ class Driven(Installation):
         self.browser.get(self.rows("open")[0]["url"])
 
     def soon(self, condition: Callable[[], Any]) -> Any:
+        def attempt(_: object) -> Any:
+            try:
+                return condition()
+            except WebDriverException as error:
+                # While a page is being replaced, this is the driver's word for a stale element.
+                if "does not belong to the document" in str(error):
+                    return None
+                raise
+
         wait = WebDriverWait(self.browser, 30, 0.1, [StaleElementReferenceException])
-        return wait.until(lambda _: condition())
+        return wait.until(attempt)
 
     def find(self, selector: str) -> Any:
         return self.soon(lambda: self.browser.find_elements("css selector", selector))[0]
