@@ -79,7 +79,7 @@ static bool run_create(Invocation *call, GError **error)
         return false;
     if (!id)
         return fail_usage(error, _("a folder needs a name"));
-    return (!given.about || folder_describe(peer_documents(), id, given.about, error)) &&
+    return folder_describe_first(peer_documents(), id, given.about, error) &&
            report_folder(id, error);
 }
 

@@ -31,7 +31,7 @@ const Setting settings_table[] = {
     { KEY(chromium), .text = "chromium",
       .help = "The program that renders bookmarks which are empty without JavaScript, by name or path. `none` turns rendering off." },
     { KEY(wayback_url), .text = "https://web.archive.org",
-      .help = "The Wayback Machine that `fossick rescue` asks." },
+      .help = "The Wayback Machine that `fossick rescue` asks, and that dead links point to." },
     { KEY(recheck_s), .preset = 604800, .max = 315360000, .travels = true,
       .help = "Wait before a bookmark is first checked for changes. It then adapts, from a seventh of this to twelve times it. 0 means never." },
     { KEY(feed_poll_s), .preset = 3600, .min = 1, .max = 604800, .travels = true,

@@ -98,6 +98,20 @@ bool folder_describe(RpcClient *documents, Id folder, const char *words, GError 
            rpc_call(documents, doc_describe_1, &description, &done, error);
 }
 
+bool folder_describe_first(RpcClient *documents, Id folder, const char *words, GError **error)
+{
+    g_auto(DescriptionList) list = { 0 };
+
+    if (is_empty(words))
+        return true;
+    if (!rpc_call(documents, doc_descriptions_1, &(Nothing){ 0 }, &list, error))
+        return false;
+    FOR_EACH(known, &list, descriptions)
+        if (known->cluster == folder && !g_str_equal(known->words, words))
+            return fail(error, STATUS_CONFLICT, _("that folder exists, with another description"));
+    return folder_describe(documents, folder, words, error);
+}
+
 void folder_tree_free(FolderTree *tree)
 {
     if (!tree)

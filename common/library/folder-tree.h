@@ -22,7 +22,9 @@ const char *folder_tree_about(const FolderTree *tree, Id id);
 
 /* Empty words take the description away. */
 bool folder_describe(RpcClient *documents, Id folder, const char *words, GError **error);
-/* Fails where the words are too many for that. NULL passes. */
+/* For a folder that the user takes to be new: it replaces no description. `words` may be NULL. */
+bool folder_describe_first(RpcClient *documents, Id folder, const char *words, GError **error);
+/* Fails where the words are too many for a description. NULL passes. */
 bool description_check(const char *words, GError **error);
 
 /* Each after its parent. */

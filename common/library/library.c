@@ -5,6 +5,7 @@
 #include "common/library/note.h"
 #include "common/page/source.h"
 #include "common/url/url.h"
+#include "common/url/wayback.h"
 
 char *typed_url(const char *text)
 {
@@ -67,7 +68,7 @@ char *node_wayback_url(const Node *node)
     g_autoptr(GDateTime) added = g_date_time_new_from_unix_utc(node->added / G_USEC_PER_SEC);
     g_autofree char *day = added ? g_date_time_format(added, "%Y%m%d") : g_strdup("*");
 
-    return g_strconcat("https://web.archive.org/web/", day, "/", node->url, NULL);
+    return wayback_view_url(day, node->url);
 }
 
 char *node_source_text(const Node *node)
@@ -114,9 +115,8 @@ static bool keep_stored_note(RpcClient *documents, Node *draft, GError **error)
         return false;
     if (is_empty(stored.node.note))
         return true;
-    if (!note_add(&stored.node.note, draft->note))
-        return fail(error, STATUS_TOO_LARGE,
-                    _("the note does not fit beside the one that the page has"));
+    if (!note_add_or_fail(&stored.node.note, draft->note, error))
+        return false;
     g_free(draft->note);
     draft->note = g_steal_pointer(&stored.node.note);
     return true;
@@ -130,6 +130,8 @@ bool page_save(RpcClient *documents, Draft *draft, bool no_fetch, InsertReply *r
     if (!url_is_web(draft->node.url))
         return fail(error, STATUS_INVALID, _("\"%s\" is no http or https address"),
                     draft->node.url);
+    if (draft->node.title)
+        g_strstrip(draft->node.title);
     SET(&args, drafts, draft, 1);
     if (!keep_stored_note(documents, &draft->node, error) ||
         !rpc_call(documents, doc_insert_1, &args, reply, error))

@@ -55,3 +55,9 @@ bool note_add(char **note, const char *offered)
     *note = g_steal_pointer(&both);
     return true;
 }
+
+bool note_add_or_fail(char **note, const char *offered, GError **error)
+{
+    return note_add(note, offered) ||
+           fail(error, STATUS_TOO_LARGE, _("the note does not fit beside the one that is stored"));
+}

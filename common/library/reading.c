@@ -4,6 +4,7 @@
 #include "common/library/article.h"
 #include "common/library/json-writer.h"
 #include "common/library/library.h"
+#include "common/library/note.h"
 
 static int oldest_first(const void *a, const void *b)
 {
@@ -55,12 +56,16 @@ bool highlight_save(RpcClient *documents, const Highlight *highlight, HighlightL
         return fail(error, STATUS_TOO_LARGE,
                     _("a highlight may quote %d KB, and its note may have %d KB"), QUOTE_MAX >> 10,
                     NOTE_MAX >> 10);
-    if (!saved.note && !highlights_fetch(documents, &saved.page, 1, &known, error))
+    if (!saved.id && !highlights_fetch(documents, &saved.page, 1, &known, error))
         return false;
-    FOR_EACH(other, &known, highlights)
-        if (is_same(other->quote, saved.quote) && is_same(other->prefix, saved.prefix) &&
-            is_same(other->suffix, saved.suffix))
-            saved.note = other->note;
+    FOR_EACH(other, &known, highlights) {
+        if (!is_same(other->quote, saved.quote) || !is_same(other->prefix, saved.prefix) ||
+            !is_same(other->suffix, saved.suffix))
+            continue;
+        if (saved.note && !note_add_or_fail(&other->note, saved.note, error))
+            return false;
+        saved.note = other->note;
+    }
     return rpc_call(documents, doc_highlight_1, &args, reply, error);
 }
 

@@ -8,8 +8,8 @@
 bool highlights_fetch(RpcClient *documents, const Id *pages, size_t count, HighlightList *list,
                       GError **error);
 
-/* Stores one as the user means it now, and fills a zeroed *reply with it. With a NULL note, a
- * passage that is highlighted already keeps its own. */
+/* Stores one as the user means it now, and fills a zeroed *reply with it. Without an id, its note
+ * is added to any that the passage has already. */
 bool highlight_save(RpcClient *documents, const Highlight *highlight, HighlightList *reply,
                     GError **error);
 

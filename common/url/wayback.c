@@ -42,6 +42,11 @@ char *wayback_capture_url(const char *timestamp, const char *url)
                            TIMESTAMP_DIGITS, timestamp, url);
 }
 
+char *wayback_view_url(const char *time, const char *url)
+{
+    return g_strdup_printf("%.*s" CAPTURES "%s/%s", base_length(), settings.wayback_url, time, url);
+}
+
 bool wayback_serves(const char *url)
 {
     return strncmp(url, settings.wayback_url, base_length()) == 0 && url[base_length()] == '/';

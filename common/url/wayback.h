@@ -15,6 +15,8 @@ char *wayback_queried_url(const char *query);
 
 /* Of the capture that is nearest to that time, as the site sent it; NULL for a wrong timestamp. */
 char *wayback_capture_url(const char *timestamp, const char *url);
+/* Of the same for people to look at. `time` is the start of a timestamp, or "*" for a calendar. */
+char *wayback_view_url(const char *time, const char *url);
 /* Whether the URL is one of its own. */
 bool wayback_serves(const char *url);
 

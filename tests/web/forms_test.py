@@ -76,7 +76,7 @@ class Forms(Session):
         form.type_in("note", "\r\none\r\ntwo", "mine\r\nnow")
         self.submit(form.action, form.fields)
         self.assertEqual(
-            self.shown(page) | {"changed": 0}, before | {"changed": 0, "note": "mine\nnow"}
+            self.shown(page) | {"changed": 0}, before | {"changed": 0, "note": "mine\nnow\n\nnew"}
         )
 
     def test_an_open_form_saves_only_the_tags_and_folders_added_or_removed(self) -> None:
@@ -105,6 +105,36 @@ class Forms(Session):
         self.submit(form.action, form.fields)
         moved = self.rows("exclude")
         self.assertEqual([row["path"] for row in moved], [["Home", "Money", "Bank"]])
+
+    def test_a_note_keeps_what_it_gained_while_its_form_was_open(self) -> None:
+        url = "http://bread1.test/1"
+        page = str(self.add(url, "--note", "One"))
+        self.rows("highlight", "add", page, "Read on about", "--note", "One")
+        details = Form(self.get(f"/page/{page}/edit").text, f"/page/{page}/edit")
+        highlight = Form(self.get("/highlights").text, f"/page/{page}/highlights")
+        self.rows("add", url, "--note", "Two")
+        self.rows("highlight", "add", page, "Read on about", "--note", "Two")
+        for form, listing in ((details, ["list"]), (highlight, ["highlight", "list"])):
+            self.submit(form.action, form.fields)
+            self.assertEqual(self.rows(*listing)[0]["note"], "One\n\nTwo")
+            form.type_in("note", "One", "Mended")
+            self.submit(form.action, form.fields)
+            self.assertEqual(self.rows(*listing)[0]["note"], "Mended\n\nTwo")
+
+    def test_saving_a_removed_page_again_keeps_its_title(self) -> None:
+        url = "http://bread1.test/1"
+        self.rows("add", url, "--title", "Mine")
+        self.rows("add", url, "--title", " ")
+        self.rows("remove", url)
+        form = Form(self.get(f"/save?url={url}&title=Theirs").text, "/save")
+        self.submit(form.action, form.fields)
+        self.assertEqual(self.rows("list")[0]["title"], "Mine")
+
+    def test_creating_a_folder_again_keeps_its_description(self) -> None:
+        for _ in range(2):
+            self.rows("folder", "create", "Bees", "--about", "hives")
+        self.assertEqual(self.post("/folders", {"name": "Bees", "about": "other"}).status, 400)
+        self.assertEqual(self.rows("folder", "list")[0]["about"], "hives")
 
     def test_a_folder_is_described_and_discovered_by_itself(self) -> None:
         self.submit("/folders", [("name", "Sky"), ("about", "comets & <moons>")])

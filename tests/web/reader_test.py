@@ -140,6 +140,19 @@ class Reader(Driven):
         self.find("#states [value=star]")
         self.assertTrue(self.rows("show", str(first))[0]["archived"])
 
+    def test_a_note_that_is_being_typed_outlasts_a_redraw(self) -> None:
+        page = self.open("http://rye.test/typed", RICH)
+        first, second = (self.rows("highlight", "add", page, q)[0]["id"] for q in ("Steam", "last"))
+        for path in (f"/page/{page}", "/highlights"):
+            self.go(path)
+            for number in (first, second):
+                self.find(f".highlight[data-highlight='{number}'] summary").click()
+                self.find(f".highlight[data-highlight='{number}'] textarea").send_keys(path)
+            self.find(f".highlight[data-highlight='{second}'] .primary").click()
+            self.await_text(f".highlight[data-highlight='{second}'] .note", path)
+            unsaved = self.find(f".highlight[data-highlight='{first}'] textarea")
+            self.assertEqual(unsaved.get_attribute("value"), path)
+
     def test_it_works_on_a_phone_without_scripts(self) -> None:
         screen = {"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)

@@ -116,6 +116,11 @@ class Search(Session):
         self.assertEqual(self.rows("search", "--saved", "loaves", "is:find"), [])
         self.assertEqual(self.post("/searches", {"name": "Bad", "q": "after:lunch"}).status, 400)
 
+        for path in ("/searches", "/searches/remove"):
+            reply = self.post(path, {"name": "LOAVES", "q": "cake"}, Accept="application/json")
+            self.post(json.loads(reply.text)["undo"])
+            self.assertEqual(self.rows("saved", "list")[0]["query"], "bread #rye")
+
         owner = self.user
         self.become("stranger")
         self.log_in()

@@ -12,6 +12,14 @@ export function isConfirmed(form, button) {
   return !question || confirm(question);
 }
 
+// A highlight whose note has been typed but not saved takes the place of its twin in a fresh view.
+export function keepUnsavedNotes(fresh) {
+  for (const note of all(":not(dialog) > .highlight textarea")) {
+    const highlight = note.closest(".highlight");
+    if (note.value !== note.defaultValue) one(`.highlight[data-highlight="${highlight.dataset.highlight}"]`, fresh)?.replaceWith(highlight);
+  }
+}
+
 export function localiseTimes(root) {
   for (const time of all("time", root)) {
     const timeStyle = time.classList.contains("precise") ? "short" : undefined;

@@ -64,7 +64,7 @@ function submit(form, button) {
     form.ariaBusy = false;
     if (!reply) return card?.classList.remove("leaving");
     if (form.contains(document.activeElement) && !card) document.activeElement.blur();
-    if (form.id === "bulk") form.reset();
+    if (form.matches("#bulk, .highlight form")) form.reset();
     await (form.closest("#add") ? added(reply, isStale) : follow(reply, card, isStale));
   });
 }

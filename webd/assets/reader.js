@@ -1,6 +1,6 @@
 // What the reader needs a script for: highlighting, keeping the place, and changes without a reload.
 
-import { isConfirmed, one } from "./dom.js";
+import { isConfirmed, keepUnsavedNotes, one } from "./dom.js";
 import { post, report } from "./notices.js";
 
 const reading = one(".reading");
@@ -16,6 +16,7 @@ async function redraw() {
   const shown = [...(article?.children ?? [])];
   if (blocks.length !== shown.length) article?.replaceChildren(...blocks);
   else shown.forEach((block, i) => block.isEqualNode(blocks[i]) || block.replaceWith(blocks[i]));
+  keepUnsavedNotes(fresh);
   for (const part of ["#highlights", "#states"]) one(part).replaceChildren(...one(part, fresh).childNodes);
   leadOn();
 }
@@ -57,6 +58,7 @@ addEventListener("submit", async event => {
   const reply = await post(form.getAttribute("action"), fields);
   if (!reply) return;
   if (reply.message) report(reply);
+  form.reset();
   one("#annotate").close();
   await redraw();
 }, { capture: true });

@@ -1,6 +1,6 @@
 // The current card, and drawing a view anew without loading it.
 
-import { all, fetchView, here, isTyping, one, pause } from "./dom.js";
+import { all, fetchView, here, isTyping, keepUnsavedNotes, one, pause } from "./dom.js";
 
 const STOPS = ".card, .stop";
 
@@ -74,6 +74,7 @@ export async function redraw(isStale) {
   const place = all(STOPS).indexOf(current());
   const hadFocus = document.activeElement.closest("main, #shape") || document.activeElement === document.body;
   for (const { value } of all(".card > [form=bulk]:checked")) one(`.card > [form=bulk][value="${value}"]`, fresh)?.setAttribute("checked", "");
+  keepUnsavedNotes(fresh);
   show(fresh);
   if (place >= 0 && hadFocus) select(cardOf(id) ?? all(STOPS)[place] ?? all(STOPS).at(-1), false);
 }

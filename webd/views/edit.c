@@ -186,7 +186,6 @@ static void read_fields(const Request *request, Node *node)
 {
     node->url = typed_url(field(request, "url") ? field(request, "url") : "");
     node->title = g_strdup(field(request, "title"));
-    node->note = g_strdup(form_text(field(request, "note")));
     node->unread = field(request, "unread") != NULL;
     node_add_tags(node, field(request, "tags"));
 }
@@ -255,6 +254,8 @@ bool post_edit(Request *request, GError **error)
     *APPEND(&args.edit, ids) = request->id;
     args.edit.fields = changed_fields(request);
     read_fields(request, &args.edit.values);
+    if (!(args.edit.values.note = form_note(request, request->page.node.note, error)))
+        return false;
     if (field(request, "tags"))
         read_tag_changes(request, &args);
     if (field(request, "in"))
@@ -292,7 +293,14 @@ bool view_save(Request *request, G_GNUC_UNUSED GError **error)
                           _("You have saved this page before."), NULL);
 
     Advice advice = fetch_advice(&page, &list);
+    g_auto(NodeReply) stored = { 0 };
 
+    /* A find or a page in the trash keeps the title that the user gave it. */
+    if (!is_empty(node.url) && page_lookup(peer_documents(), node.url, &stored, NULL) &&
+        !is_empty(stored.node.title)) {
+        g_free(node.title);
+        node.title = g_steal_pointer(&stored.node.title);
+    }
     if (!folder && LEN(&advice, clusters))
         folder = *VAL(&advice, clusters);
     layout_begin(request, NULL, _("Add a page"));
@@ -311,7 +319,7 @@ bool view_save(Request *request, G_GNUC_UNUSED GError **error)
 
 bool post_save(Request *request, GError **error)
 {
-    g_auto(Draft) draft = { 0 };
+    g_auto(Draft) draft = { .node.note = g_strdup(form_text(field(request, "note"))) };
     g_auto(InsertReply) reply = { 0 };
 
     read_fields(request, &draft.node);

@@ -114,7 +114,7 @@ bool post_new_folder(Request *request, GError **error)
            folder_ensure(peer_documents(), request->folders,
                          parent ? say("%s/%s", folder_text(request, parent), name) : name, &folder,
                          error) &&
-           (is_empty(about) || folder_describe(peer_documents(), folder, about, error)) &&
+           folder_describe_first(peer_documents(), folder, about, error) &&
            go_to_folder(request, folder, _("The folder has been created."));
 }
 

@@ -1,5 +1,7 @@
 #include "webd/views/form.h"
 
+#include "common/library/note.h"
+
 #define REMEMBERED "was_%s"
 #define STORED "stored_%s"
 
@@ -68,6 +70,23 @@ bool form_text_changed(const Request *request, const char *name)
     return field(request, name) &&
            !g_str_equal(form_text(field(request, name)),
                         form_text(field(request, memory_of(request, name))));
+}
+
+char *form_note(const Request *request, const char *stored, GError **error)
+{
+    if (!form_text_changed(request, "note"))
+        return g_strdup(stored);
+
+    const char *shown = form_text(field(request, memory_of(request, "note")));
+    const char *newer = form_text(stored);
+    g_autofree char *note = g_strdup(form_text(field(request, "note")));
+
+    if (g_str_equal(newer, shown))
+        return g_steal_pointer(&note);
+    if (g_str_has_prefix(newer, say("%s\n", shown)))
+        newer += strlen(shown);
+    return note_add_or_fail(&note, newer + strspn(newer, "\n"), error) ? g_steal_pointer(&note)
+                                                                       : NULL;
 }
 
 bool form_checkbox_changed(const Request *request, const char *name)

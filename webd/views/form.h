@@ -20,6 +20,10 @@ bool form_line_changed(const Request *request, const char *name);
 bool form_text_changed(const Request *request, const char *name);
 bool form_checkbox_changed(const Request *request, const char *name);
 
+/* The text to store for the textarea `note`: what the user typed, and below it whatever the stored
+ * note has gained since the form was drawn. NULL if that is too long. */
+char *form_note(const Request *request, const char *stored, GError **error);
+
 /* Held: as an input sends it, without line ends; as a textarea means it, with LF for them. */
 const char *form_line(const char *text);
 const char *form_text(const char *text);

@@ -3,6 +3,7 @@
 #include "common/library/short-titles.h"
 #include "webd/cards.h"
 #include "webd/layout.h"
+#include "webd/views/form.h"
 #include "webd/views/views.h"
 
 void highlight_write(Request *request, const Highlight *highlight, const char *link, bool lost)
@@ -19,12 +20,15 @@ void highlight_write(Request *request, const Highlight *highlight, const char *l
         html(out, "<p class=hint>%s</p>", _("The page no longer has this passage."));
     html(out,
          "<details class=tool><summary>%s</summary><form class=fields method=post "
-         "action='/page/%u/highlights'><input type=hidden name=id value=%u><label>%s"
-         "<textarea name=note rows=3 dir=auto>\n%s</textarea></label><p class=row>"
+         "action='/page/%u/highlights'><input type=hidden name=id value=%u>",
+         _("Edit"), highlight->page, highlight->id);
+    form_remember(request, "note", form_text(highlight->note));
+    html(out,
+         "<label>%s<textarea name=note rows=3 dir=auto>\n%s</textarea></label><p class=row>"
          "<button class=primary>%s</button>"
          "<button name=do value=remove data-confirm='%s'>%s</button>"
          "<button formmethod=dialog hidden>%s</button></form></details></div>",
-         _("Edit"), highlight->page, highlight->id, _("Note"), highlight->note, _("Save"),
+         _("Note"), highlight->note, _("Save"),
          *highlight->note ? _("Remove the highlight and its note for good?") : "", _("Remove"),
          _("Cancel"));
 }
@@ -99,8 +103,14 @@ bool post_highlight(Request *request, GError **error)
     if (field_is(request, "do", "remove"))
         return TELL(HighlightList, highlight_remove, &(HighlightRef){ highlight.id }, error) &&
                reply_done(request, NULL, _("The highlight is removed."), NULL);
-    highlight.note = field(request, "note");
-    if (!highlight_save(peer_documents(), &highlight, &saved, error))
+
+    const char *stored = highlight.id ? highlight.note : "";
+
+    form_remember(request, "note", stored);
+
+    g_autofree char *note = highlight.note = form_note(request, stored, error);
+
+    if (!note || !highlight_save(peer_documents(), &highlight, &saved, error))
         return false;
     return request_wants_json(request)
                ? reply_json(request, request->status, "id:i", VAL(&saved, highlights)->id)

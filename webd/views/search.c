@@ -177,17 +177,36 @@ bool search_view(Request *request, const SearchArgs *search, GError **error)
     return layout_end(request);
 }
 
+/* Where to post in order to save the search of that name as it is now; NULL if there is none. */
+static const char *restoring_href(const char *name)
+{
+    g_auto(SavedSearchList) list = { 0 };
+    g_autofree char *wanted = g_strstrip(g_utf8_strdown(name ? name : "", -1));
+
+    (void)ASK(saved_searches, NO_ARGS, &list, NULL);
+    FOR_EACH(search, &list, searches)
+        if (g_str_equal(held(g_utf8_strdown(search->name, -1)), wanted))
+            return href("/searches", "name", search->name, "q", search->query, NULL);
+    return NULL;
+}
+
 bool post_save_search(Request *request, GError **error)
 {
     SavedSearch search = { field(request, "name"), field(request, "q") };
+    const char *undo = restoring_href(search.name);
 
     return TELL(Done, save_search, &search, error) &&
-           reply_done(request, href("/library", "q", search.query, NULL), _("The search is saved."),
-                      NULL);
+           reply_done(request, href("/library", "q", search.query, NULL),
+                      undo ? _("The saved search of that name is replaced.")
+                           : _("The search is saved."),
+                      undo);
 }
 
 bool post_forget_search(Request *request, GError **error)
 {
-    return TELL(Done, forget_search, &(SavedSearch){ field(request, "name") }, error) &&
-           reply_done(request, NULL, _("The saved search is removed."), NULL);
+    SavedSearch search = { field(request, "name") };
+    const char *undo = restoring_href(search.name);
+
+    return TELL(Done, forget_search, &search, error) &&
+           reply_done(request, NULL, _("The saved search is removed."), undo);
 }
