@@ -403,6 +403,8 @@ TEST(no_fault_loses_a_page_stores_a_late_one_or_hurries_a_site)
     curator_free(curator);
     assert_every_post_has_vectors();
     assert_soon(instances_agree(WORDS("search", "--exact", "site1", "--limit", "100")));
+    /* Each instance takes its landmarks when it is first asked, with the vectors that it has. */
+    world_run(fleet->world, WORDS("wait"));
     assert_soon(instances_agree(WORDS("similar", "http://site1.test/page-3")));
     assert_same_as_a_calm_crawl(pages);
     fleet_free(fleet);
