@@ -106,21 +106,17 @@ static void spell_out_ligatures(GString *words)
 {
     enum { FIRST = 0xfb00 };
     static const char *const letters[] = { "ff", "fi", "fl", "ffi", "ffl", "st", "st" };
-    char *out = words->str;
+    g_autofree char *printed = g_strdup(words->str);
 
-    /* The letters are never longer than the ligature's three bytes. */
-    for (const char *at = words->str, *next; *at; at = next) {
-        gunichar ligature = g_utf8_get_char(at) - FIRST;
-        const char *spelt = ligature < G_N_ELEMENTS(letters) ? letters[ligature] : NULL;
+    g_string_truncate(words, 0);
+    for (const char *at = printed; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
 
-        next = g_utf8_find_next_char(at, NULL);
-
-        size_t size = spelt ? strlen(spelt) : (size_t)(next - at);
-
-        memmove(out, spelt ? spelt : at, size);
-        out += size;
+        if (character - FIRST < G_N_ELEMENTS(letters))
+            g_string_append(words, letters[character - FIRST]);
+        else
+            g_string_append_unichar(words, character);
     }
-    g_string_truncate(words, out - words->str);
 }
 
 static void on_end(void *data, const char *name)
