@@ -49,5 +49,5 @@ bool tags_rejoin(Node *values, Id page, GError **error);
 
 bool api_reply_bookmark(Request *request, unsigned status, const Node *node, GError **error);
 
-/* Fills a zeroed *reply; a find or a page in the trash is not found. */
+/* Fills a zeroed *reply with the page, and then fails if that is a find or in the trash. */
 bool bookmark_get(PageRef *ref, NodeReply *reply, GError **error);

@@ -293,13 +293,11 @@ bool view_save(Request *request, G_GNUC_UNUSED GError **error)
                           _("You have saved this page before."), NULL);
 
     Advice advice = fetch_advice(&page, &list);
-    g_auto(NodeReply) stored = { 0 };
 
     /* A find or a page in the trash keeps the title that the user gave it. */
-    if (!is_empty(node.url) && page_lookup(peer_documents(), node.url, &stored, NULL) &&
-        !is_empty(stored.node.title)) {
+    if (!is_empty(known.node.title)) {
         g_free(node.title);
-        node.title = g_steal_pointer(&stored.node.title);
+        node.title = g_steal_pointer(&known.node.title);
     }
     if (!folder && LEN(&advice, clusters))
         folder = *VAL(&advice, clusters);
